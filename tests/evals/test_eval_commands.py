@@ -24,7 +24,7 @@ def work(tmp_path, monkeypatch):
 def script(monkeypatch):
     def use(steps, tier="capable"):
         model = ScriptedModel(steps, tier=tier)
-        monkeypatch.setattr("wengu.assembly.open_model", lambda *_: model)
+        monkeypatch.setattr("wengu.agent.assembly.open_model", lambda *_: model)
         return model
 
     return use

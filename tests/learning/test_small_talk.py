@@ -39,5 +39,7 @@ def test_a_courtesy_confirms_nothing(message):
 
 
 def test_the_readers_are_not_loaded_before_a_correction():
-    code = "import sys, wengu.assembly; sys.exit(any('.instructions.writing' in m for m in sys.modules))"
+    code = (
+        "import sys, wengu.agent.assembly; sys.exit(any('.instructions.writing' in m for m in sys.modules))"
+    )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

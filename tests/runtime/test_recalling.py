@@ -194,7 +194,7 @@ def test_a_private_entry_and_its_echo_do_not_follow_a_change_of_model(agent):
 
 def test_a_remote_summary_model_sees_nothing_private(tmp_path, monkeypatch):
     summariser = ScriptedModel(lambda request: "They talked.")
-    monkeypatch.setattr("wengu.assembly.open_model", lambda *_: summariser)
+    monkeypatch.setattr("wengu.agent.assembly.open_model", lambda *_: summariser)
     with scripted_agent(tmp_path, context_window=4096, summary_model={"model_name": "remote"}) as agent:
         agent.use_model(local_model(lambda request: "You have diabetes.\n" + "Walk daily. " * 150))
         agent.memory.add("My diagnosis is diabetes.", private=True)

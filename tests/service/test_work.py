@@ -181,7 +181,7 @@ def test_a_scheduled_skill_runs_pytest_and_posts_a_table_with_no_model(office, s
     recipe = TEST_REPORT.replace("PYTHON", sys.executable)
     write_recipe("test-report", recipe)
     monkeypatch.setenv("WENGU_WEBHOOK_URL", site.serve("/hook", {"ok": True}))
-    monkeypatch.setattr("wengu.assembly.open_model", lambda *_: pytest.fail("A model was opened."))
+    monkeypatch.setattr("wengu.agent.assembly.open_model", lambda *_: pytest.fail("A model was opened."))
     office.runner = JobRunner(office.home)
     job = office.add("skill", skill="test-report")
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, SecretStr
 
-from wengu.core.language import Language
+from wengu.core.language import Language, detect_language
 from wengu.home.model_settings import ModelSettings
 from wengu.home.sections.browser import BrowserSettings
 from wengu.home.sections.channels import ChannelsSettings
@@ -142,6 +142,10 @@ class Settings(ModelSettings):
         copy = self.model_copy()
         copy._installation = folder
         return copy
+
+    def language_for(self, text: str) -> Language:
+        """The language in which to answer this text."""
+        return self.language or detect_language(text)
 
     def offers(self, name: str) -> bool:
         """Whether the agent may use this, as `shared` would name it."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from wengu.core.errors import UsageError
 from wengu.core.events import Event, FilesChanged, Learned, Log, Notice, Rewound, ToolFinished, TurnStarted
 from wengu.core.frozen import frozen
-from wengu.core.language import Language, Phrase, detect_language
+from wengu.core.language import Language, Phrase
 from wengu.core.questions import Ask, Question
 from wengu.core.turns import split_turns, standing
 from wengu.home.folder import Home
@@ -114,7 +114,7 @@ class Rewinder:
         return None
 
     def _report(self, latest: _Latest, reverted: "Reverted", heading: Phrase) -> Iterator[str]:
-        language = self._settings.language or detect_language(latest.start.text)
+        language = self._settings.language_for(latest.start.text)
         workspace = Path(latest.start.workspace)
         yield heading.say(language, request=" ".join(latest.start.text.split())[:_TITLE_CHARACTERS])
         outcomes = {

@@ -8,7 +8,8 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
 
-from wengu.agent import Agent, existing_folder
+from wengu.agent import Agent
+from wengu.agent.admission import existing_folder
 from wengu.core.errors import UsageError
 from wengu.core.model import Model
 from wengu.home.config import load_settings

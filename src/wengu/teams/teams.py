@@ -10,7 +10,7 @@ from wengu.core.budget import Budget
 from wengu.core.errors import UsageError
 from wengu.core.events import Log, TurnEnded, TurnStarted
 from wengu.core.frozen import frozen
-from wengu.core.language import Language, detect_language
+from wengu.core.language import Language
 from wengu.core.messages import Message, Text
 from wengu.core.model import Reply
 from wengu.runtime.blocking import block_on
@@ -122,7 +122,7 @@ class Teams:
         return self._kit.secrets.mask(text)
 
     def _language(self, text: str) -> Language:
-        return self._kit.settings.language or detect_language(text)
+        return self._kit.settings.language_for(text)
 
     async def _lead(self, team: Team, log: Conversation) -> Parent:
         """Refuses a role whose tools or model cannot be had, before any work is done."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from wengu.core.errors import UsageError
-from wengu.core.language import Phrase, detect_language
+from wengu.core.language import Phrase
 from wengu.core.text import abridged_line
 from wengu.home.sections.permissions import FORBIDDEN_COMMANDS, Rule
 from wengu.home.zones import named_or_local, zone_named
@@ -24,7 +24,7 @@ _TOO_LONG = Phrase(
 
 def draft_job(kit: Kit, kind: Kind, when: str, text: str, *, name: str = "", zone: str = "") -> Job:
     """Checked, but not stored. `zone` defaults to that of the settings, then the machine's."""
-    language = kit.settings.language or detect_language(f"{when} {text}")
+    language = kit.settings.language_for(f"{when} {text}")
     in_zone = zone_named(zone, language) if zone else named_or_local(kit.settings.timezone)
     from wengu.schedules.parsing import parse_schedule
 
@@ -43,7 +43,7 @@ def draft_job(kit: Kit, kind: Kind, when: str, text: str, *, name: str = "", zon
 
 
 def checked_text(kit: Kit, text: str) -> str:
-    language = kit.settings.language or detect_language(text)
+    language = kit.settings.language_for(text)
     if len(text) > MAX_TASK_CHARACTERS:
         raise UsageError(_TOO_LONG.say(language, most=MAX_TASK_CHARACTERS))
     screen(text, kit.settings.permissions.screen, language)

@@ -28,7 +28,7 @@ def root():
 @pytest.fixture
 def practise(monkeypatch):
     def run(line, script=()):
-        monkeypatch.setattr("wengu.assembly.open_model", lambda *_: ScriptedModel(script))
+        monkeypatch.setattr("wengu.agent.assembly.open_model", lambda *_: ScriptedModel(script))
         return json.loads(command(f"practice {line} --json").stdout)
 
     return run

@@ -172,7 +172,7 @@ def test_words_marked_private_reach_no_remote_reviewer(tmp_path):
 
 def test_the_command_prints_its_answer_and_succeeds_though_the_review_fails(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("wengu.assembly.open_model", lambda _: ScriptedModel(["I see.", CUT_OFF]))
+    monkeypatch.setattr("wengu.agent.assembly.open_model", lambda _: ScriptedModel(["I see.", CUT_OFF]))
     result = CliRunner().invoke(wengu, ["run", SAID])
     assert (result.exit_code, result.stdout) == (0, "I see.\n")
     assert "cut off" in result.stderr

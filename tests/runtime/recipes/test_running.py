@@ -35,7 +35,7 @@ COUNT = """
 
 @pytest.fixture
 def no_model(tmp_path, monkeypatch):
-    monkeypatch.setattr("wengu.assembly.open_model", lambda *_: pytest.fail("a model was opened"))
+    monkeypatch.setattr("wengu.agent.assembly.open_model", lambda *_: pytest.fail("a model was opened"))
     with Agent(workspace=tmp_path, auto_approve=True, timezone="Asia/Shanghai") as agent:
         yield agent
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from wengu.agent import MAX_MESSAGE_CHARACTERS
+from wengu.agent.admission import MAX_MESSAGE_CHARACTERS
 from wengu.core.errors import UsageError
 from wengu.core.frozen import frozen
 from wengu.home.textfiles import read_text

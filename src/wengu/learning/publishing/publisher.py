@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from wengu.core.events import Learned, Notice, RecipeStarted
-from wengu.core.language import Language, Phrase, detect_language
+from wengu.core.language import Language, Phrase
 from wengu.core.turns import Turn
 from wengu.evals.case import Case
 from wengu.home.journal import Edit
@@ -74,7 +74,7 @@ class Publisher:
 
         `turns` are those that the draft came from. They say what the workspace held before the task.
         """
-        language = self._kit.settings.language or detect_language(draft.lesson.request)
+        language = self._kit.settings.language_for(draft.lesson.request)
         try:
             return self.store(draft, language, confirmed=confirmed, requested=requested, turns=turns)
         except NothingToLearnError as reason:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from wengu.core.errors import ModelError, UsageError
-from wengu.core.language import Language, Phrase, detect_language
+from wengu.core.language import Language, Phrase
 from wengu.core.messages import Message, Text
 from wengu.core.model import Request
 from wengu.evals.case import Case
@@ -82,7 +82,7 @@ class _Study:
 
     @property
     def language(self) -> Language:
-        return self.parts.kit.settings.language or detect_language(self.failure.request)
+        return self.parts.kit.settings.language_for(self.failure.request)
 
     async def revise(self) -> str | None:
         """An edit is tried once, so one that the user declines or undoes does not come back either."""

@@ -8,7 +8,7 @@ from pathlib import Path
 from wengu.core import clock
 from wengu.core.errors import WenguError
 from wengu.core.events import DraftEdited, FilesChanged, ToolStarted
-from wengu.core.language import Phrase, detect_language
+from wengu.core.language import Phrase
 from wengu.core.tool import EDITING_TOOLS
 from wengu.core.turns import Turn, split_turns
 from wengu.home.textfiles import read_text
@@ -42,7 +42,7 @@ def notice_edits(kit: Kit, current: Conversation | None = None) -> list[str]:
         if turn and _is_fresh(kit, session, checkpoint) and (diff := _diff(written, path)):
             position = position_of(turn, log.events)
             log.emit(DraftEdited(position, checkpoint, str(path), kit.secrets.mask(diff)))
-            language = kit.settings.language or detect_language(turn.start.text)
+            language = kit.settings.language_for(turn.start.text)
             lines.append(_NOTICED.say(language, file=path.name))
             skills = lifecycle.outcomes.rate(session, position, "bad")
             lines += filter(None, (lifecycle.review(name, language) for name in skills))

@@ -8,7 +8,7 @@ from itertools import islice
 from wengu.core import clock
 from wengu.core.errors import ModelError
 from wengu.core.events import Judged, Learned, TurnEnded
-from wengu.core.language import Phrase, detect_language
+from wengu.core.language import Phrase
 from wengu.core.turns import Turn, split_turns
 from wengu.learning.batch.parts import LearningBudget, OutOfBudget, Parts
 from wengu.learning.signals.drafts import notice_edits
@@ -67,7 +67,7 @@ async def _judge(parts: Parts, budget: LearningBudget, log: Conversation, turn: 
     async with asyncio.timeout(SECONDS):
         reply = await budget.ask("judge", request_for(turn), log)
     judged = log_report(turn, reply, profile, log, is_own_work=is_own_work)
-    language = parts.kit.settings.language or detect_language(turn.start.text)
+    language = parts.kit.settings.language_for(turn.start.text)
     lines = [own_work_warning(judged, parts.sessions, language)]
     if judged.judgement and judged.judgement.vetoes:
         Outcomes(parts.kit.home.database).dispute(log.name, position_of(turn, log.events))

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from wengu.core.frozen import frozen
-from wengu.core.language import Language, detect_language
+from wengu.core.language import Language
 from wengu.learning.cases import load_cases
 from wengu.learning.replay import Replayer
 from wengu.learning.trials.betting import Pair, anchors, decide, has_decayed
@@ -112,7 +112,7 @@ class Trial:
 
     @property
     def _language(self) -> Language:
-        return self._kit.settings.language or detect_language(self._skill.description)
+        return self._kit.settings.language_for(self._skill.description)
 
 
 def _named(decision: str, line: str | None) -> tuple[str, str] | None:

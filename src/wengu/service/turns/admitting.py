@@ -5,7 +5,8 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from wengu.agent import MAX_MESSAGE_CHARACTERS, Agent
+from wengu.agent import Agent
+from wengu.agent.admission import MAX_MESSAGE_CHARACTERS
 from wengu.core.errors import UsageError
 from wengu.runtime.attachments import MAX_FILES
 from wengu.runtime.recipes.inputs import bind, require_usable, runnable

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import Query
 from pydantic import BaseModel, ConfigDict, Field
 
-from wengu.agent import MAX_MESSAGE_CHARACTERS
+from wengu.agent.admission import MAX_MESSAGE_CHARACTERS
 from wengu.core.errors import ToolError
 from wengu.sessions.names import MAX_NAME_CHARACTERS
 from wengu.tools.paths import is_inside, resolve

@@ -1,18 +1,14 @@
-"""Putting an agent's parts together: those that last, and those made for each turn."""
+"""The parts of an agent that last from turn to turn."""
 
-import asyncio
 import threading
-from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
 from copy import copy
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wengu.core.budget import Budget
 from wengu.core.errors import UsageError
 from wengu.core.events import Log
-from wengu.core.language import Language
 from wengu.core.model import Model, Purpose
 from wengu.core.questions import Question
 from wengu.home.changes import IMPORT, Undone
@@ -21,37 +17,20 @@ from wengu.home.settings import Settings
 from wengu.learning.background import Learning
 from wengu.learning.batch.parts import Parts
 from wengu.learning.consolidation.consolidator import Consolidator
-from wengu.learning.corrections import keep_correction
 from wengu.learning.curator import Curator
 from wengu.learning.signals.witness import Witness
 from wengu.learning.teacher import Teacher
-from wengu.learning.trials.live import LiveTrials
 from wengu.models.factory import open_model
 from wengu.models.masking import MaskingModel
 from wengu.models.roles import with_model
 from wengu.runtime.blocking import call_user_code
-from wengu.runtime.checking import Checker
-from wengu.runtime.choosing import Chooser
-from wengu.runtime.delegation.parent import Family, Parent
 from wengu.runtime.delegation.subagents import RoleModels, Subagents
 from wengu.runtime.delegation.tool import delegation_tool
-from wengu.runtime.recalling import Recalling
-from wengu.runtime.recipes.record import Record
-from wengu.runtime.recipes.runner import RecipeRunner
-from wengu.runtime.recipes.use_skill import WithSkills
-from wengu.runtime.recipes.writer import Writer
-from wengu.runtime.remembering import Remembering
 from wengu.runtime.rewind import Rewinder
-from wengu.runtime.skill_history import SkillHistory
-from wengu.runtime.turn import TurnRunner
-from wengu.runtime.window.fitter import Fitter
 from wengu.runtime.window.paging import paging_tool
-from wengu.sessions.conversation import Conversation
-from wengu.skills.outcomes import Outcomes
 from wengu.skills.recipe import Recipe
 from wengu.tools.builtin import builtin_tools
 from wengu.tools.catalog import Catalog
-from wengu.tools.gate import Gate
 from wengu.tools.kit import Kit, ToolSource
 from wengu.tools.mcp.source import McpSource
 from wengu.tools.plugins import PluginSource
@@ -59,7 +38,6 @@ from wengu.tools.plugins import PluginSource
 if TYPE_CHECKING:
     from wengu.learning.publishing.publisher import Publisher
     from wengu.learning.saving import SkillSaver
-    from wengu.teams.teams import Teams
 
 
 Answer = str | bool | None
@@ -90,7 +68,7 @@ class Assembly:
         self._is_clone = False
         self._caught_up = threading.Event()  # shared with clones
         self._ask_user = ask
-        self._auto_approve = auto_approve
+        self.auto_approve = auto_approve
         self._role_models: RoleModels = {}
         self.kit = kit = Kit(settings, home, workspace, lambda: self.model)
         self.rewinder = Rewinder(home, settings)
@@ -149,36 +127,6 @@ class Assembly:
             model, self.settings = open_model(settings), settings
         self._model = model
 
-    def runner(self, log: Conversation, language: Language, *, is_test: bool = False) -> TurnRunner:
-        settings = self.settings
-        recipes = self.recipes(log, language, self.tools)
-        memory = (
-            Remembering(self.kit.memory, log.name, settings.timezone, partial(keep_correction, self.kit))
-            if settings.memory_enabled and not is_test
-            else None
-        )
-        return TurnRunner(
-            log=log,
-            model=self.model_for("main"),
-            tools=WithSkills(recipes, self.kit.skills)
-            if self.model.profile.tier == "capable"
-            else recipes.record,
-            catalog=self.tools,
-            fitter=self.fitter(log, language),
-            memory=memory,
-            recalling=self.recalling(log, language),
-            recipes=recipes,
-            budget=recipes.writer.budget,
-            chooser=self._chooser(),
-            settings=settings,
-            workspace=self.kit.workspace,
-            boundary=self.kit.boundary,
-            ask=self._ask,
-            language=language,
-            steering=deque(),
-            is_test=is_test,
-        )
-
     def _publisher(self) -> "Publisher":
         from wengu.learning.publishing.publisher import Publisher
 
@@ -197,23 +145,6 @@ class Assembly:
             learning_model=lambda: None if settings.incognito else self.model_for("learning"),
         )
 
-    def _chooser(self) -> Chooser:
-        kit = self.kit
-        return Chooser(
-            kit.skills,
-            SkillHistory(kit.sessions, kit.workspace),
-            kit.embedder,
-            is_weak=self.model.profile.tier == "weak",
-            outcomes=Outcomes(kit.home.database),
-            criticism_factor=self.settings.learning.criticism_factor,
-            version_to_use=LiveTrials(kit).version_to_use,
-        )
-
-    def recalling(self, log: Conversation, language: Language) -> Recalling | None:
-        if not self.settings.memory_enabled:
-            return None
-        return Recalling(self.kit.memory, self.kit.sessions, log, self.model.profile, self.settings, language)
-
     def _catalog(self, without: Sequence[str] = ()) -> Catalog:
         sources: list[ToolSource] = [self.mcp, PluginSource(self.kit)]
         delegating = delegation_tool(self.subagents(), self.settings.agent_roles)
@@ -226,51 +157,13 @@ class Assembly:
             return self.tools
         return self._catalog(without=["vision_analyze"])
 
-    def recipes(self, log: Conversation, language: Language, tools: Catalog) -> RecipeRunner:
-        settings = self.settings
-        budget = Budget(settings.max_steps, settings.max_task_tokens, settings.max_cost)
-        context = self.parent(log, language, tools, budget)
-        record = Record(Gate(tools, self.kit, context, auto_approve=self._auto_approve), tools)
-        checker = Checker(
-            log, self.kit.memory if settings.memory_enabled else None, log.name, budget, language
-        )
-        model = partial(self.model_for, "main")
-        writer = Writer(log, model, budget, settings, language, checker, self.kit.embedder)
-        return RecipeRunner(log, record, writer, self.kit.memory, settings, self.kit.workspace, language)
-
-    def parent(self, log: Log, language: Language, tools: Catalog, budget: Budget) -> Parent:
-        return Parent(
-            self.kit.workspace,
-            log,
-            self._ask,
-            language,
-            Family(log, tools, self._auto_approve),
-            tools,
-            budget,
-            self.settings,
-            partial(self.model_for, "main"),
-            asyncio.Semaphore(self.settings.delegation.max_parallel),
-        )
-
     def subagents(self) -> Subagents:
         return Subagents(self.kit, partial(self.model_for, "summary"), self._role_models)
-
-    def teams(self) -> "Teams":
-        from wengu.teams.teams import Teams
-
-        return Teams(
-            self.kit,
-            self.subagents(),
-            lambda log, language, budget: self.parent(log, language, self.tools, budget),
-        )
-
-    def fitter(self, log: Log, language: Language) -> Fitter:
-        return Fitter(log, self.model, lambda: self.model_for("summary"), self.settings, language)
 
     def model_for(self, purpose: Purpose) -> Model:
         has_own = purpose != "main" and getattr(self.settings, f"{purpose}_model") is not None
         return MaskingModel(open_model(self.settings, purpose) if has_own else self.model, self.kit.secrets)
 
-    async def _ask(self, question: Question) -> str | None:
+    async def ask(self, question: Question) -> str | None:
         answer = await call_user_code(self._ask_user, question) if self._ask_user else None
         return ("yes" if answer else "no") if isinstance(answer, bool) else answer

@@ -1,3 +1,5 @@
+import copy
+import inspect
 from dataclasses import FrozenInstanceError, dataclass, field, replace
 
 import pytest
@@ -42,3 +44,26 @@ def test_it_changes_only_by_a_copy_and_keeps_its_own_methods():
         Secret("a").text = "b"
     assert replace(Secret("a"), text="b") == Secret("b")
     assert repr(Secret("a")) == "hidden"
+
+
+def test_it_is_made_and_copied_as_a_dataclass_is():
+    @frozen
+    class Base:
+        size: int
+
+        def __post_init__(self):
+            if self.size < 0:
+                raise ValueError("negative")
+
+    @frozen
+    class Box(Base):
+        items: list[str] = field(default_factory=list, kw_only=True)
+
+    assert str(inspect.signature(Box)) == "(size: int, *, items: list[str] = <factory>) -> None"
+    assert Base(1).size == 1
+    assert Box(1).items is not Box(1).items
+    assert copy.deepcopy(Box(1, items=["a"])) == Box(1, items=["a"])
+    with pytest.raises(ValueError, match="negative"):
+        Box(-1)
+    with pytest.raises(FrozenInstanceError):
+        del Box(1).size

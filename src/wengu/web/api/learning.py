@@ -1,6 +1,6 @@
 """Feedback, the journal of what was learned, and whether it helps."""
 
-from dataclasses import dataclass
+from dataclasses import field
 from typing import Annotated
 
 from fastapi import APIRouter, Query
@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from wengu.core.errors import NotFoundError
 from wengu.core.events import Rating
+from wengu.core.frozen import frozen
 from wengu.home.changes import Change, Undone
 from wengu.learning.metrics.period import MAX_DAYS
 from wengu.learning.metrics.report import LearningReport, Status
@@ -29,9 +30,9 @@ class Lessons(BaseModel):
     lines: list[str] = Field(description="What was learned, or why nothing was.")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@frozen
 class ChangeDetails(Change):
-    diff: str
+    diff: str = field(kw_only=True)
 
 
 class Undo(Body):

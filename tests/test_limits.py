@@ -13,7 +13,7 @@ from wengu.core.events import ToolFinished
 from wengu.evals.case_file import load_case
 from wengu.skills.front_matter import parse_skill
 from wengu.skills.install.package import inspect_source
-from wengu.skills.recipe import parse_recipe
+from wengu.skills.recipe_file import parse_recipe
 from wengu.skills.yaml_text import load_yaml
 
 RECIPE_PARTS = {

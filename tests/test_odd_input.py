@@ -17,7 +17,8 @@ from wengu.memory.entry_format import parse_records
 from wengu.models.markup.composer import Composer
 from wengu.skills.fitting.verbatim import fit_verbatim
 from wengu.skills.front_matter import parse_skill
-from wengu.skills.recipe import Parameter, Recipe, format_recipe, parse_recipe
+from wengu.skills.recipe import Parameter, Recipe
+from wengu.skills.recipe_file import format_recipe, parse_recipe
 from wengu.skills.template import UnfitValueError, fill, unfill
 from wengu.skills.writing import SKILL_FILE, with_metadata
 from wengu.skills.yaml_text import load_yaml

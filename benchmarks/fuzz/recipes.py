@@ -1,7 +1,8 @@
 """A recipe.yaml is refused with a `UsageError`, or it can be saved, cached and read again unchanged."""
 
 from wengu.core.errors import UsageError
-from wengu.skills.recipe import Recipe, format_recipe, parse_recipe
+from wengu.skills.recipe import Recipe
+from wengu.skills.recipe_file import format_recipe, parse_recipe
 
 SEEDS = [
     "steps:\n- id: a\n  tool: calculate\n  arguments: {expression: 2, on: [2026-03-05]}\n",

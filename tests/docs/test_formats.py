@@ -13,7 +13,7 @@ from tests.support.skill_files import put
 from wengu.cli.main import wengu
 from wengu.evals.case_file import load_case
 from wengu.home.config import load_settings
-from wengu.skills.recipe import parse_recipe
+from wengu.skills.recipe_file import parse_recipe
 from wengu.skills.yaml_text import load_yaml
 
 

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from wengu.core.errors import UsageError
 from wengu.core.numbers import plain_number
-from wengu.skills.recipe import Recipe, Step, format_recipe, parse_recipe
+from wengu.skills.recipe import Recipe, Step
+from wengu.skills.recipe_file import format_recipe, parse_recipe
 from wengu.skills.template import UnfitValueError, build, fill
 
 TEXT = st.text(st.characters(exclude_categories=["Cs", "Cc"]) | st.sampled_from("'\"$`\\{}\n;() "))

@@ -15,7 +15,8 @@ from wengu.core.errors import UsageError
 from wengu.home.textfiles import write_atomic
 from wengu.skills.folders import SkillFolder, read_file
 from wengu.skills.front_matter import parse_skill, split_skill
-from wengu.skills.recipe import Recipe, parse_recipe
+from wengu.skills.recipe import Recipe
+from wengu.skills.recipe_file import parse_recipe
 from wengu.skills.skill import CLAIMS, Skill
 from wengu.skills.vetting import IsVetted
 

@@ -1,19 +1,16 @@
-"""recipe.yaml: typed parameters, then steps that code can run."""
+"""A recipe: typed parameters, then steps that code can run."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from datetime import date
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from wengu.core.errors import UsageError
 from wengu.core.messages import JsonObject, ToolCall
 from wengu.skills.looking import only_looks
 from wengu.skills.quoting import quoting_for
 from wengu.skills.template import DATE_PARTS, PARTS, Quote, Slot, fill, slots, spread
 from wengu.skills.values import Kind
-from wengu.skills.yaml_text import dump_yaml, load_yaml
 
 MAX_STEPS = 50
 MAX_PARAMETERS = 12
@@ -25,16 +22,11 @@ TODAY = "today"
 ITEM = "item"
 OTHER = "something else"
 
-_PLAINER = {
-    "extra_forbidden": "there is no such field",
-    "model_type": "expected `key: value` lines",
-    "too_long": "there may be at most {max_length}",
-}
 
 Place = tuple[str | int, ...]
 
 
-class _MisplacedError(ValueError):
+class MisplacedError(ValueError):
     """A fault that shows only in the whole recipe, and the keys that lead to it."""
 
     def __init__(self, place: Place, problem: str) -> None:
@@ -164,7 +156,7 @@ class Recipe(_Strict):
     @model_validator(mode="after")
     def _check_references(self) -> Self:
         if not (self.steps or self.reply):
-            raise _MisplacedError(("steps",), "a recipe needs at least 1 step, or a `reply`")
+            raise MisplacedError(("steps",), "a recipe needs at least 1 step, or a `reply`")
         for n, wording in enumerate(self.wordings):
             self._check_wording(wording, ("wordings", n))
         known = set(self.parameters)
@@ -191,27 +183,7 @@ class Recipe(_Strict):
             problem = (
                 f"the wording {wording!r} must name each parameter exactly once, unless it has a default"
             )
-            raise _MisplacedError(place, problem)
-
-
-def parse_recipe(text: str) -> Recipe:
-    try:
-        return Recipe.model_validate(_dates_as_text(load_yaml(text)))
-    except ValidationError as error:
-        # A misspelt field is also a missing one, and the misspelling is the better thing to show.
-        first = min(error.errors(), key=lambda each: each["type"] not in ("extra_forbidden", "value_error"))
-        context = first.get("ctx", {})
-        cause = context.get("error")
-        place = cause.place if isinstance(cause, _MisplacedError) else first["loc"]
-        problem = _PLAINER.get(first["type"], "").format_map(context) or first["msg"].removeprefix(
-            "Value error, "
-        )
-        where = [f"line {_line_of(text, place)}", ".".join(map(str, place))]
-        raise UsageError(": ".join(filter(None, [*where, problem]))) from error
-
-
-def format_recipe(recipe: Recipe) -> str:
-    return dump_yaml(recipe.model_dump(exclude_defaults=True))
+            raise MisplacedError(place, problem)
 
 
 def strings_in(value: Any) -> Iterator[str]:
@@ -223,35 +195,9 @@ def strings_in(value: Any) -> Iterator[str]:
         yield str(value)
 
 
-def _dates_as_text(value: Any) -> Any:
-    """YAML reads an unquoted 2026-03-05 as an object, which JSON has no form for."""
-    match value:
-        case list():
-            return [_dates_as_text(item) for item in value]
-        case dict():
-            return {key: _dates_as_text(item) for key, item in value.items()}
-    return value.isoformat() if isinstance(value, date) else value
-
-
-def _line_of(text: str, place: Place) -> int:
-    """The line of the deepest of these keys that the file has."""
-    from ruamel.yaml import YAML, nodes
-
-    node, line = YAML(typ="safe", pure=True).compose(text), 0
-    for key in place:
-        if isinstance(node, nodes.MappingNode):
-            pairs = [pair for pair in node.value if pair[0].value == key]
-        else:
-            items = node.value if isinstance(node, nodes.SequenceNode) else []
-            pairs = [(item, item) for n, item in enumerate(items) if n == key]
-        if pairs:
-            line, node = pairs[0][0].start_mark.line, pairs[0][1]
-    return line + 1
-
-
 def _add_name(name: str, known: set[str], place: Place) -> None:
     if name in known:
-        raise _MisplacedError(place, f"the name {name} is used twice")
+        raise MisplacedError(place, f"the name {name} is used twice")
     known.add(name)
 
 
@@ -260,7 +206,7 @@ def _require_known(templates: Any, known: set[str], place: Place) -> None:
         for slot in slots(template):
             has_parts = slot.part in DATE_PARTS or slot.shift or all(part in PARTS for part in slot.parts)
             if slot.name not in known | {TODAY} or not has_parts:
-                raise _MisplacedError(place, f"refers to {slot}, which is no parameter or earlier step")
+                raise MisplacedError(place, f"refers to {slot}, which is no parameter or earlier step")
 
 
 def _fill_json(template: Any, values: Mapping[str, str], quote: Quote | None) -> Any:

@@ -11,7 +11,7 @@ from wengu.core.patterns import Pattern
 from wengu.home.textfiles import decode
 from wengu.skills.folders import SOURCE_FILE
 from wengu.skills.front_matter import parse_skill
-from wengu.skills.recipe import format_recipe
+from wengu.skills.recipe_file import format_recipe
 from wengu.skills.skill import Skill
 from wengu.skills.yaml_text import load_yaml
 

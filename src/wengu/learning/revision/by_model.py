@@ -14,7 +14,8 @@ from wengu.learning.dead_ends import words_of
 from wengu.learning.revision.edits import MAX_EDIT_CHARACTERS, MAX_EDITS, AddNote, Edit, Edits
 from wengu.learning.revision.failures import Failure
 from wengu.prompts import load_prompt
-from wengu.skills.recipe import format_recipe, strings_in
+from wengu.skills.recipe import strings_in
+from wengu.skills.recipe_file import format_recipe
 from wengu.skills.template import fixed_text
 
 PROMPT = "revision"

@@ -9,7 +9,7 @@ from pathlib import Path
 from wengu.core.errors import UsageError
 from wengu.core.frozen import frozen
 from wengu.home.textfiles import decode
-from wengu.skills.recipe import parse_recipe
+from wengu.skills.recipe_file import parse_recipe
 from wengu.skills.skill import Skill
 from wengu.skills.versions import Folder, folder_of
 from wengu.skills.writing import RECIPE_FILE, Files, files_of

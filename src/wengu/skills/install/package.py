@@ -15,7 +15,7 @@ from wengu.skills.install.bundle import Bundle, File
 from wengu.skills.install.git import GitSource, read_git
 from wengu.skills.install.local import read_local
 from wengu.skills.reader import broken_recipe
-from wengu.skills.recipe import parse_recipe
+from wengu.skills.recipe_file import parse_recipe
 from wengu.skills.skill import CLAIMS, Skill
 
 _SCRIPTS = (

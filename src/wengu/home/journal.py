@@ -5,22 +5,22 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from contextvars import ContextVar
 from dataclasses import asdict
 from datetime import datetime
-from difflib import unified_diff
 from itertools import islice, takewhile
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
 
-from wengu.core.errors import NotFoundError, StorageError, UsageError
+from wengu.core.errors import StorageError, UsageError
 from wengu.home import worktree
-from wengu.home.changes import ID_LENGTH, UNDO, Change, Note, Undone, Versions
+from wengu.home.changes import UNDO, Change, Note, Undone, Versions
 from wengu.home.faults import writing_to
+from wengu.home.history import chosen_to_undo, describe, file_diff, find_change, not_found
 from wengu.home.locks import locked
 from wengu.home.origin import Origin
-from wengu.home.textfiles import MAX_TEXT_BYTES, decode
+from wengu.home.textfiles import MAX_TEXT_BYTES
 from wengu.home.undoing import Undoing, with_undone
 
 if TYPE_CHECKING:
-    from wengu.home.repository import Repository, Revision
+    from wengu.home.repository import Repository
 
 _ATTEMPTS = 50
 _batch: ContextVar[str] = ContextVar("batch", default="")
@@ -99,7 +99,7 @@ class Journal:
                 return None
         with self._open() as repository:
             repository.commit_hand_edits(also=edit.contents, as_read=based_on)
-            return _describe(repository, repository.commit(note, edit.contents, based_on), undone=False)
+            return describe(repository, repository.commit(note, edit.contents, based_on), undone=False)
 
     def log(self, limit: int | None = None) -> list[Change]:
         """Newest first."""
@@ -107,13 +107,13 @@ class Journal:
             return []
         with self._open() as repository:
             history = islice(with_undone(repository.history()), limit)
-            return [_describe(repository, revision, undone) for revision, undone in history]
+            return [describe(repository, revision, undone) for revision, undone in history]
 
     def get(self, id: str) -> Change:
         """The one change whose id begins so."""
         self._require_history(id)
         with self._open() as repository:
-            return _describe(repository, *_find(repository, id))
+            return describe(repository, *find_change(repository, id))
 
     def require_own_repository(self) -> None:
         """Refuse a folder that is the root of someone's project, whose history is not ours to add to."""
@@ -129,9 +129,9 @@ class Journal:
         """The change as a unified diff of its text, whatever encoding the files are in."""
         self._require_history(id)
         with self._open() as repository:
-            revision, _ = _find(repository, id)
+            revision, _ = find_change(repository, id)
             files = repository.changed_files(revision)
-        return "".join(_file_diff(name, before, after) for name, (before, after) in files.items())
+        return "".join(file_diff(name, before, after) for name, (before, after) in files.items())
 
     def since(self, start: datetime) -> list[tuple[Change, Versions]]:
         """Oldest first, each with its files' contents before and after."""
@@ -139,9 +139,8 @@ class Journal:
             return []
         with self._open() as repository:
             recent = takewhile(lambda pair: pair[0].time >= start, with_undone(repository.history()))
-            return [(_describe(repository, *pair), repository.changed_files(pair[0])) for pair in recent][
-                ::-1
-            ]
+            changes = [(describe(repository, *pair), repository.changed_files(pair[0])) for pair in recent]
+        return changes[::-1]
 
     def undo(self, id: str | None = None) -> Undone:
         """Take back a change or a batch, with what was derived from it, as one commit.
@@ -152,13 +151,13 @@ class Journal:
         self._require_history(id)
         with self._writing(), self._open() as repository:
             undoing = Undoing(self._root, repository)
-            first, *rest = _chosen(repository, undoing, id)
+            first, *rest = chosen_to_undo(repository, undoing, id)
             contents, taken = undoing.without([first, *rest])
             repository.commit_hand_edits(also=contents)
             summary = f"Undo: {first.note.summary}" + (f" (and {len(taken) - 1} more)" if taken[1:] else "")
             repository.commit(Note(summary, UNDO, undoes=" ".join(each.id for each in taken)), contents)
-            along = tuple(_describe(repository, each, undone=True) for each in taken if each != first)
-            undone = Undone(**asdict(_describe(repository, first, undone=True)), along=along)
+            along = tuple(describe(repository, each, undone=True) for each in taken if each != first)
+            undone = Undone(**asdict(describe(repository, first, undone=True)), along=along)
         for listener in self.undo_listeners:
             listener(undone)
         return undone
@@ -192,7 +191,7 @@ class Journal:
 
     def _require_history(self, id: str | None) -> None:
         if not self._exists():
-            raise _not_found(id)
+            raise not_found(id)
 
     def _lock(self) -> AbstractContextManager[None]:
         if self.read_only:
@@ -216,60 +215,3 @@ def in_batch(id: str) -> Iterator[None]:
         yield
     finally:
         _batch.reset(token)
-
-
-def _chosen(repository: "Repository", undoing: Undoing, id: str | None) -> list["Revision"]:
-    if id is None:
-        if (lesson := undoing.latest_lesson()) is None:
-            raise _not_found(None)
-        return [lesson, *(each for each in undoing.batch(lesson.note.batch) if each != lesson)]
-    if members := undoing.batch(id.strip().lower()):
-        return members
-    revision, undone = _find(repository, id)
-    if undone:
-        raise UsageError(f"Change {revision.id[:ID_LENGTH]} is already undone.")
-    return [revision]
-
-
-def _find(repository: "Repository", id: str) -> tuple["Revision", bool]:
-    prefix = id.strip().lower()
-    matches = [pair for pair in with_undone(repository.history()) if prefix and pair[0].id.startswith(prefix)]
-    if not matches:
-        raise _not_found(id)
-    if len(matches) > 1:
-        raise UsageError(f"{len(matches)} changes begin with {id!r}. Give more of the id.")
-    return matches[0]
-
-
-def _not_found(id: str | None) -> UsageError:
-    if id is None:
-        return UsageError("There is no lesson to undo.")
-    return NotFoundError(f"There is no change {id!r}. `wengu log` lists them.")
-
-
-def _describe(repository: "Repository", revision: "Revision", undone: bool) -> Change:
-    note = revision.note
-    files = tuple(repository.changed_names(revision))
-    id = revision.id[:ID_LENGTH]
-    return Change(
-        id,
-        revision.time,
-        note.summary,
-        note.kind,
-        note.reason,
-        note.evidence,
-        files,
-        undone,
-        note.batch,
-        note.prompt,
-    )
-
-
-def _file_diff(name: str, before: bytes | None, after: bytes | None) -> str:
-    try:
-        old, new = (decode(data or b"").text.splitlines() for data in (before, after))
-    except UsageError:
-        return f"Binary file {name} changed\n"
-    old_name = "/dev/null" if before is None else f"a/{name}"
-    new_name = "/dev/null" if after is None else f"b/{name}"
-    return "".join(f"{line}\n" for line in unified_diff(old, new, old_name, new_name, lineterm=""))

@@ -15,11 +15,13 @@ from wengu.learning.curator import Curator
 from wengu.learning.direct import dictated_skill, named
 from wengu.learning.drafting import Draft, draft_skill
 from wengu.learning.generalising import generalise, needs_generalising
-from wengu.learning.lesson import NothingToLearnError, find_lesson, task_in_hand
+from wengu.learning.lesson import NothingToLearnError, find_lesson
 from wengu.learning.praise import gives_an_order
-from wengu.learning.publishing.publisher import KNOWN, NOT_SAVED, Publisher
+from wengu.learning.publishing.publisher import NOT_SAVED, Publisher
+from wengu.learning.publishing.writes import KNOWN
 from wengu.learning.signals.feedback import finds_fault
 from wengu.learning.signals.witness import Witness, tasks_in
+from wengu.learning.task_turns import task_in_hand
 from wengu.memory.entry import Entry
 from wengu.runtime.turn import TurnRunner
 from wengu.sessions.conversation import Conversation

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from wengu.core.events import Planned, RecipeEnded
 from wengu.core.turns import Turn, split_turns
-from wengu.learning.lesson import explains, said_in, task_in_hand
 from wengu.learning.small_talk import is_small_talk
+from wengu.learning.task_turns import explains, said_in, task_in_hand
 from wengu.memory.gate import states_a_rate
 from wengu.runtime import local_time
 from wengu.runtime.context import memories_in_force

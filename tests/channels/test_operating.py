@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import sys
 from datetime import datetime
 
 import pytest
@@ -88,6 +89,23 @@ def test_a_channel_that_cannot_start_says_why_and_leaves_the_others_running(conn
 
     assert "pip install 'wengu[slack]'" in rig.health("slack").error
     assert "WENGU_CHANNELS__WECOM__SECRET" in rig.health("wecom").error
+
+
+def test_a_channel_whose_sdk_is_installed_but_broken_shows_the_cause(connect, monkeypatch, tmp_path):
+    (tmp_path / "slack_sdk.py").write_text("raise TypeError('built for another protobuf')")
+    monkeypatch.syspath_prepend(tmp_path)
+    for module in [
+        name for name in sys.modules if name.startswith(("slack_sdk", f"{adapters.__name__}.slack"))
+    ]:
+        monkeypatch.delitem(sys.modules, module)
+    settings = {"token": "xoxb-1", "app_token": "xapp-1"}
+    rig = connect(start=False)
+    rig.configure(channels={"slack": settings | {"api_base": rig.platform.url}})
+    rig.start()
+
+    assert eventually(lambda: rig.health("slack").state == "failed")
+    assert "SDK cannot be imported" in (summary := rig.health("slack").summary("en"))
+    assert "TypeError: built for another protobuf" in summary
 
 
 def test_an_adapter_that_crashes_or_falls_silent_is_started_again(connect, monkeypatch, caplog):

@@ -56,6 +56,8 @@ class Channel:
                 return
             except Exception as fault:  # noqa: BLE001 (the database may be back for the next try)
                 desk.log(fault)
+                with suppress(StorageError):
+                    self._health.write_fault(desk.describe(fault), _GOOD_FOR)
             self._stopped.wait(desk.pace.look_seconds)
 
     def stop(self) -> None:

@@ -11,7 +11,7 @@ from wengu.channels.failures import CredentialsError
 from wengu.channels.identity import Identity
 from wengu.channels.pace import Pace
 from wengu.channels.records.inbox import InboxTable, Item
-from wengu.channels.records.outbox import Content, OutboxTable, Parcel
+from wengu.channels.records.outbox import Content, OutboxTable, Parcel, amendment_of
 from wengu.channels.records.places import Places
 from wengu.channels.records.rows import id_of
 from wengu.core.errors import WenguError
@@ -38,9 +38,8 @@ class Desk:
         """One transaction, so that a message is answered once."""
         with self.inbox.database.transaction():
             for number, content in enumerate(contents):
-                self.outbox.post(
-                    Parcel(id_of(item.id, str(number)), item.address, content, user.id if user else None)
-                )
+                parcel_id = amendment_of(content.amends) if content.amends else id_of(item.id, str(number))
+                self.outbox.post(Parcel(parcel_id, item.address, content, user.id if user else None))
             self.inbox.finish(item)
 
     def chosen_language(self, user: User | None) -> Language | None:

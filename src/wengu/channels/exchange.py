@@ -7,7 +7,7 @@ from functools import partial
 from wengu.channels.desk import Desk
 from wengu.channels.files_in import save_all
 from wengu.channels.files_out import asked_file
-from wengu.channels.questions import answer, how_to_answer, open_question, typed_option
+from wengu.channels.questions import answer, how_to_answer, may_be_late, open_question, typed_option
 from wengu.channels.records.inbox import Item
 from wengu.channels.records.outbox import Content, Parcel
 from wengu.channels.records.places import Place
@@ -34,6 +34,7 @@ _UNREAD = Phrase(
     "我能读文字、图片和文件，但读不了这类消息。",
 )
 _NOTHING_RUNS = Phrase("Nothing of yours is running here.", "这里没有正在处理的消息。")
+_NOT_TAKEN = Phrase("Nothing is approved yet.", "还没有批准任何操作。")
 _STILL_ASKING = Phrase(
     "That waits until my question is answered.", "请先回答上面的问题，之后再处理这条消息。"
 )
@@ -66,14 +67,20 @@ class Exchange:
         return name
 
     def _answer(self, text: str) -> bool:
-        if (question := open_question(self.desk, self.item)) is None:
+        desk, item = self.desk, self.item
+        if (question := open_question(desk, item)) is None:
             return False
         if (option := typed_option(question, text)) is None:
             if question.kind == "permission":
-                self._say_meanwhile(f"{_STILL_ASKING.say(self.language)} {how_to_answer(question)}")
+                self._say_meanwhile(
+                    f"{_STILL_ASKING.say(self.language)} {how_to_answer(desk, question, item)}"
+                )
             return False
-        self.desk.inbox.begin(self.item)
-        self._finish(answer(self.desk, self.user, question, option))
+        if may_be_late(desk, question, item, text):
+            self._finish(Content(f"{_NOT_TAKEN.say(self.language)} {how_to_answer(desk, question, item)}"))
+            return True
+        desk.inbox.begin(item)
+        self._finish(answer(desk, self.user, question, option))
         return True
 
     def _command(self, line: str, conversation: str) -> bool:

@@ -42,34 +42,34 @@ class Follower:
         self._is_asking, self._typed_at = False, -float("inf")
         self._drafting = asyncio.Lock()
 
-    async def follow(self) -> None:
+    async def follow(self, taking_in: asyncio.Lock) -> None:
+        """`taking_in` is held while a message of this chat is acted on."""
         showing = asyncio.create_task(self._show_progress())
         try:
             async for update in self._desk.service.runs.follow(self._user, self.run.id):
-                await self._hear(update.event)
+                await self._hear(update.event, taking_in)
             async with self._drafting:
                 await asyncio.to_thread(self._conclude)
                 showing.cancel()
         finally:
             showing.cancel()
 
-    async def _hear(self, event: object) -> None:
+    async def _hear(self, event: object, taking_in: asyncio.Lock) -> None:
         self._is_asking = isinstance(event, PendingQuestion)
         if isinstance(event, TextDelta):
             self._written += event.text
         elif isinstance(event, Reply | Setback):
             self._written = ""
         elif isinstance(event, PendingQuestion):
-            async with self._drafting:
+            async with taking_in, self._drafting:  # the last question's answer is on record by then
                 await asyncio.to_thread(self._ask, event)
 
     def _ask(self, question: PendingQuestion) -> None:
         """It takes the draft's place, or the answer would later appear above it."""
         desk, item = self._desk, self._item
         with desk.inbox.database.transaction():
-            desk.outbox.post(
-                Parcel(question.id, item.address, asked(question, item, self._draft), item.user_id)
-            )
+            content = asked(desk, question, item, self._draft)
+            desk.outbox.post(Parcel(question.id, item.address, content, item.user_id))
             desk.inbox.keep_draft(item, "")
         self._draft = self._shown = ""
 

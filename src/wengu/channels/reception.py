@@ -62,7 +62,7 @@ class Reception:
                     return
                 follower = await asyncio.to_thread(Follower, desk, self._connection, self._courier, item)
             async with self._queue(item.user_id, follower.run.conversation):
-                await follower.follow()
+                await follower.follow(self._queue(chat))
         except StorageError:
             raise
         except Exception as fault:  # a message that cannot be dealt with must not be tried for ever

@@ -5,6 +5,7 @@ from importlib import import_module
 from importlib.util import find_spec
 
 from wengu.channels.adapter import Adapter
+from wengu.channels.failures import ChannelError
 from wengu.core.errors import UsageError, needs_extra
 from wengu.home.sections.channels import ChannelSettings
 from wengu.home.sources import variable_for
@@ -33,7 +34,13 @@ def obstacle(name: str, settings: ChannelSettings) -> str | None:
 def adapter_class(name: str, settings: ChannelSettings) -> Callable[[ChannelSettings], Adapter]:
     if problem := obstacle(name, settings):
         raise UsageError(problem)
-    found: Callable[[ChannelSettings], Adapter] = getattr(
-        import_module(f"{__name__}.{name}"), ADAPTERS[name][0]
-    )
+    title = ADAPTERS[name][0]
+    try:
+        module = import_module(f"{__name__}.{name}")
+    except Exception as fault:  # an SDK at odds with one of its libraries may raise anything
+        raise ChannelError(
+            f"{title}'s SDK cannot be imported. Install the extra `{name}` again, and restart Wengu. "
+            f"{type(fault).__name__}: {fault}"
+        ) from fault
+    found: Callable[[ChannelSettings], Adapter] = getattr(module, title)
     return found

@@ -79,6 +79,15 @@ class HealthTable(ChannelTable):
             (self.channel, state, error, clock.stamp(progress), stamp(good_for)),
         )
 
+    def write_fault(self, error: str, good_for: timedelta) -> None:
+        """From a server that could not become the holder, so it gives way to one that is."""
+        self.database.query(
+            "INSERT INTO channel_health VALUES (?, 'failed', ?, NULL, ?) ON CONFLICT (channel) DO UPDATE SET "
+            "state = excluded.state, error = excluded.error, good_until = excluded.good_until "
+            "WHERE channel_health.good_until <= ? OR channel_health.error = excluded.error",
+            (self.channel, error, stamp(good_for), stamp()),
+        )
+
 
 def read_health(query: Execute, settings: ChannelsSettings) -> list[Health]:
     """Of the channels set up here, and of any that a server with other settings is running. It only reads."""

@@ -3,8 +3,9 @@
 import json
 from dataclasses import asdict
 from datetime import timedelta
+from itertools import takewhile
 
-from wengu.channels.records.rows import BELL, KEPT, ChannelTable, read_address, stamp, write_address
+from wengu.channels.records.rows import BELL, KEPT, ChannelTable, id_of, read_address, stamp, write_address
 from wengu.channels.values import Address, Button
 from wengu.core.frozen import frozen
 from wengu.core.language import Language
@@ -37,6 +38,11 @@ class Parcel:
     job_run: str | None = None
     pieces_sent: int = 0
     failures: int = 0
+
+
+def amendment_of(parcel_id: str) -> str:
+    """The id of the parcel that amends it, which for a question is the record of its answer."""
+    return id_of(parcel_id, "amended")
 
 
 class OutboxTable(ChannelTable):
@@ -114,6 +120,20 @@ class OutboxTable(ChannelTable):
         """Whether it had gone to the platform by that time."""
         sql = "SELECT 1 FROM channel_outbox WHERE id = ? AND tried <= ?"
         return bool(self.database.query(sql, (parcel_id, by)))
+
+    def unanswered_before(self, question_id: str, at: Address, within: timedelta) -> bool:
+        """Whether an earlier question was shown there, and got no answer there."""
+        rows = self.database.query(
+            "SELECT id, address FROM channel_outbox WHERE channel = ? AND state = 'delivered' AND chat = ? "
+            "AND id LIKE ? AND due > ? ORDER BY position",
+            (self.channel, at.chat, "question-%", stamp(-within)),
+        )
+        earlier = takewhile(lambda row: row[0] != question_id, rows)
+        return any(
+            not self.database.query("SELECT 1 FROM channel_outbox WHERE id = ?", (amendment_of(asked),))
+            for asked, place in earlier
+            if read_address(place).thread == at.thread
+        )
 
     def prune(self) -> None:
         sql = "DELETE FROM channel_outbox WHERE channel = ? AND state != 'waiting' AND due < ?"

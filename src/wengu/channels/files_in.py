@@ -14,7 +14,7 @@ from wengu.core.errors import UsageError, WenguError
 from wengu.core.language import Language, Phrase
 from wengu.home.images import media_type_of
 from wengu.home.textfiles import write_atomic
-from wengu.runtime.attachments import MAX_FILES, attach
+from wengu.runtime.attachments import MAX_FILES, TOO_MANY_FILES, attach
 
 FOLDER = "attachments"
 
@@ -26,7 +26,6 @@ _DOCUMENTS = (
     (".docx", b"PK", b"word/document.xml"),
     (".xlsx", b"PK", b"xl/workbook.xml"),
 )
-_TOO_MANY = Phrase("A message takes at most {limit} files.", "一条消息最多附 {limit} 个文件。")
 _TOO_LARGE = Phrase(
     "{name} is over the limit of {megabytes:g} MB, so the message was not read. Send a smaller file.",
     "{name} 超过 {megabytes:g} MB 的上限，这条消息未被处理。请发送更小的文件。",
@@ -43,7 +42,7 @@ async def fetch_all(
     desk: Desk, connection: Connection, attachments: Sequence[Attachment], language: Language
 ) -> list[File]:
     if len(attachments) > MAX_FILES:
-        raise UsageError(_TOO_MANY.say(language, limit=MAX_FILES))
+        raise UsageError(TOO_MANY_FILES.say(language, limit=MAX_FILES))
     files = []
     for attachment in attachments:
         name = _safe(attachment.name)

@@ -59,7 +59,7 @@ _VALUES = {
     "order": r".+(?:\n.+)+",
 }
 """What each kind takes, a value a line. The others take one text."""
-_WITH_NAMES = ("at_most", "at_least", "language", "format", "not_format")
+KINDS_WITH_NAMES = ("at_most", "at_least", "language", "format", "not_format")
 _SAME_MATTER = {"at_least": "at_most", "not_format": "format", "excludes": "includes", "starts_with": "title"}
 
 REST = "…"
@@ -85,7 +85,7 @@ class Check:
 
     def demand(self, language: Language) -> str:
         values = self.values
-        if self.kind in _WITH_NAMES:
+        if self.kind in KINDS_WITH_NAMES:
             values = tuple(_NAMES[value].say(language) if value in _NAMES else value for value in values)
         phrase = _DEMANDS[self.kind]
         return (phrase.zh if language == "zh" else phrase.en).format(*values, all=", ".join(values))

@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, get_args
 
-from wengu.checks.check import Check
+from wengu.checks.check import KINDS_WITH_NAMES, Check
 from wengu.evals.case import Graders
 from wengu.evals.expectations import KINDS, Exact, ExactKind, Expectation
 from wengu.evals.fields import filled, inner_path, items, one_of, table, text, texts
 
 _KEYS = ("answer", "files", "tools", "command", "judge")
 _ONE_EACH = ("includes", "excludes", "number", "matches")
-_OF_NAMES = ("at_most", "at_least", "language", "format", "not_format")
 _PRESENCE: dict[str, tuple[()] | None] = {"exists": (), "absent": None}
 
 
@@ -58,7 +57,7 @@ def _expectations(found: object, where: str) -> Iterator[Expectation]:
             raise ValueError(f"{where} takes checks, such as `includes: {str(item)[:40]}`")
         for kind, given in table(item, where, KINDS).items():
             values = texts(given, kind)
-            if kind in _OF_NAMES:
+            if kind in KINDS_WITH_NAMES:
                 values = tuple(" ".join(values).lower().split())
             elif kind == "no_emoji" and "".join(values).lower() in ("true", "yes"):
                 values = ()

@@ -47,12 +47,12 @@ def detect(data: bytes) -> tuple[str, bytes]:
             return encoding, mark
     if b"\0" in data:
         return "utf-8" if _has_stray_zeros(data) else _unmarked_utf16(data), b""
-    if (text := _read(data, "utf-8")) is not None:
+    if (text := read_as(data, "utf-8")) is not None:
         return "gb18030" if _is_gbk_in_disguise(data, text) else "utf-8", b""
     return "utf-8" if _is_damaged_utf8(data) else _legacy(data), b""
 
 
-def _read(data: bytes, encoding: str) -> str | None:
+def read_as(data: bytes, encoding: str) -> str | None:
     try:
         return data.decode(encoding)
     except UnicodeDecodeError:
@@ -63,14 +63,14 @@ def _has_stray_zeros(data: bytes) -> bool:
     """Some exports leave a NUL after a field, in what is otherwise lines of plain text."""
     if data.count(0) * _BYTES_PER_STRAY_ZERO > len(data):
         return False
-    text = _read(data.replace(b"\0", b""), "utf-8") or ""
+    text = read_as(data.replace(b"\0", b""), "utf-8") or ""
     return "\n" in text and not _CONTROL.search(text)
 
 
 def _unmarked_utf16(data: bytes) -> str:
     """Line ends and other ASCII put a zero in the high byte, which shows the byte order."""
     encoding = "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
-    text = _read(data, encoding)
+    text = read_as(data, encoding)
     if text is None or _CONTROL.search(text) or not ("\n" in text or "\r" in text or text.isascii()):
         raise UsageError("this is binary data, not text")
     return encoding
@@ -80,7 +80,7 @@ def _is_gbk_in_disguise(data: bytes, as_utf8: str) -> bool:
     """A word or two of GBK can be valid UTF-8 by chance: 学习 is also "ѧϰ", which nobody writes."""
     if len(data) > _SHORT_BYTES or data.isascii() or max(as_utf8) > "\u07ff":
         return False
-    if _everyday_share(_read(data, "gb18030") or "", "gb18030") < 1:
+    if _everyday_share(read_as(data, "gb18030") or "", "gb18030") < 1:
         return False
     if _LONE_CHINESE_WORD.fullmatch(as_utf8):
         return True
@@ -105,7 +105,7 @@ def _legacy(data: bytes) -> str:
     shares = {
         encoding: _everyday_share(text, encoding)
         for encoding in _LEGACY_BY_PREFERENCE
-        if (text := _read(data, encoding)) is not None
+        if (text := read_as(data, encoding)) is not None
     }
     best = max(shares, key=shares.__getitem__, default=None)
     if best is None or shares[best] < _CONVINCING_SHARE:

@@ -22,7 +22,7 @@ MAX_TEXT_BYTES = 100_000
 _BYTES_PER_WINDOW_TOKEN = 1.5  # leaves about half of the window free, in Chinese too
 _SIGNATURE_BYTES = 16
 
-_TOO_MANY = Phrase("A message takes at most {limit} files.", "一条消息最多附 {limit} 个文件。")
+TOO_MANY_FILES = Phrase("A message takes at most {limit} files.", "一条消息最多附 {limit} 个文件。")
 _NOT_A_FILE = Phrase("Cannot attach {path}: there is no such file.", "无法附上 {path}：没有这个文件。")
 _UNREADABLE = Phrase("Cannot attach {path}: {reason}.", "无法附上 {path}：{reason}。")
 _GUARDED = Phrase(
@@ -46,7 +46,7 @@ class Attached:
 def attach(names: Sequence[str | Path], kit: Kit, model: ModelProfile, language: Language) -> Attached:
     """Raises a `WenguError` unless every file can go whole."""
     if len(names) > MAX_FILES:
-        raise UsageError(_TOO_MANY.say(language, limit=MAX_FILES))
+        raise UsageError(TOO_MANY_FILES.say(language, limit=MAX_FILES))
     paths = list(dict.fromkeys(permitted(name, kit, language) for name in names))
     window = model.context_window or MAX_TEXT_BYTES
     room = limit = min(MAX_TEXT_BYTES, int(window * _BYTES_PER_WINDOW_TOKEN))

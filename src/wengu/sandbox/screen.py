@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from wengu.core.errors import UsageError
-from wengu.home.encodings import detect
+from wengu.home.encodings import detect, read_as
 
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]*[0-~])")
 _TO_FIRST_COLUMN = re.compile(r"\x1b\[[01]?G")
@@ -27,10 +27,10 @@ def as_text(output: bytes) -> str:
 
 
 def _decoded(output: bytes) -> str:
-    if b"\0" not in output and (text := _read(output, "utf-8")) is not None:
+    if b"\0" not in output and (text := read_as(output, "utf-8")) is not None:
         return text
     lines = list(_lines(output))
-    foreign = [line for line in lines if isinstance(line, bytes) and _read(line, "utf-8") is None]
+    foreign = [line for line in lines if isinstance(line, bytes) and read_as(line, "utf-8") is None]
     legacy = _shared_encoding(foreign)
     return "".join(line if isinstance(line, str) else _narrow(line, legacy) for line in lines)
 
@@ -42,7 +42,7 @@ def _lines(output: bytes) -> Iterator[bytes | str]:
         end = output.find(b"\n", start) + 1 or len(output)
         wide = _utf16_order(output[start:end], output[end : end + 1], wide)
         match = _UTF16_LINE[wide].match(output, start) if wide else None
-        text = _read(match[0], wide) if match and wide else None
+        text = read_as(match[0], wide) if match and wide else None
         if match and text and "\0" not in text:
             yield text
             start = match.end()
@@ -58,7 +58,7 @@ def _utf16_order(line: bytes, following: bytes, previous: str | None) -> str | N
         return None if following != b"\0" and _ASCII_LINE.fullmatch(line) else previous
     if following == b"\0" and len(line) % 2:
         return "utf-16-le"
-    ends_wide = line.endswith(b"\0\r\0\n") or (line.endswith(b"\0\n") and _read(line, "utf-8") is None)
+    ends_wide = line.endswith(b"\0\r\0\n") or (line.endswith(b"\0\n") and read_as(line, "utf-8") is None)
     if ends_wide or (len(line) >= 4 and not any(line[:8:2])):
         return "utf-16-be"
     return "utf-16-le" if len(line) >= 6 and not any(line[1::2]) else None
@@ -78,17 +78,10 @@ def _without_escapes(data: bytes) -> bytes:
 
 
 def _narrow(line: bytes, legacy: str) -> str:
-    text = _read(line, "utf-8")
+    text = read_as(line, "utf-8")
     if text is None:
         return line.decode(legacy, "replace")
     # Some GBK words, such as 目录, are also well-formed UTF-8 for a few stray European letters.
     if legacy == "gb18030" and "\x7f" < max(text) < "\u0800" and not _ACCENT_IN_WORD.search(text):
-        return _read(line, "gb2312") or text
+        return read_as(line, "gb2312") or text
     return text
-
-
-def _read(data: bytes, encoding: str) -> str | None:
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError:
-        return None

@@ -42,55 +42,73 @@ def plan_compaction(
     view: View, events: Sequence[Event], count: Callable[[int], int], limit: int, *, keep_images: bool
 ) -> Plan:
     """`count` gives the size of a prompt whose messages have a given estimate."""
-    passages = [view.passage(events, passage.position, view.result_characters) for passage in view.passages]
-    active = active_request(passages)
-    kept = {passage.position: passage for passage in active}
-    note_tokens = max(0, min(int(limit * _NOTE_SHARE), _MOST_NOTE_TOKENS, (limit - count(_sum(active))) // 3))
-
-    def fits(passage: Passage, bound: float) -> bool:
-        if not keep_images and isinstance(passage.event, TurnStarted) and passage.event.images:
-            return False
-        return count(_sum(list(kept.values())) + note_tokens + passage.tokens) <= bound
-
-    # The newest round may fill the window, and may be clipped harder: the model has not read it yet.
-    tighter = None
-    rest = [passage for passage in passages if passage.position not in kept]
-    while rest and active and rest[-1].position > active[0].position:
-        newest, characters = rest[-1], view.result_characters
-        while not fits(newest, limit) and characters // 2 >= _LEAST_RESULT_CHARACTERS:
-            characters //= 2
-            newest = view.passage(events, newest.position, characters)
-        if not fits(newest, limit):
-            break
-        kept[rest.pop().position] = newest
-        if isinstance(newest.event, Reply):
-            tighter = characters if characters < view.result_characters else None
-            break
-
-    start = passages[0]
-    is_start = not any(isinstance(event, TurnStarted | Imported) for event in events[: start.position])
-    if (
-        is_start
-        and start.position not in kept
-        and start.tokens <= limit * _START_SHARE
-        and fits(start, limit)
-    ):
-        kept[rest.pop(0).position] = start
-
-    rounds = sum(isinstance(passage.event, Reply) for passage in kept.values())
+    choice = _Choice(view, events, count, limit, keep_images)
+    tighter = choice.keep_newest_round()
+    start = choice.keep_start()
     resumed = view.compaction.resume if view.compaction else 0
-    while rest and not tighter and rest[-1].position >= resumed and fits(rest[-1], limit * _TARGET):
-        rounds += isinstance(rest[-1].event, Reply)
-        if rounds > RECENT_ROUNDS:
-            break
-        kept[rest[-1].position] = rest[-1]
-        rest.pop()
-
+    if not tighter:
+        choice.keep_recent_rounds(resumed)
+    kept, rest = choice.kept, choice.rest
     cut = max(resumed, rest[-1].position + 1 if rest else 0)
     early = [kept[position] for position in sorted(kept) if position < cut]
-    opening = [passage for passage in early if is_start and passage is start]
+    opening = [passage for passage in early if passage is start]
     recent = [kept[position] for position in sorted(kept) if position >= cut]
-    return Plan(opening, rest, early[len(opening) :], recent, note_tokens, tighter)
+    return Plan(opening, rest, early[len(opening) :], recent, choice.note_tokens, tighter)
+
+
+class _Choice:
+    """Moves passages from `rest` to `kept` while they fit. The active request is kept from the outset."""
+
+    def __init__(
+        self, view: View, events: Sequence[Event], count: Callable[[int], int], limit: int, keep_images: bool
+    ) -> None:
+        self._view, self._events, self._count, self._limit = view, events, count, limit
+        self._keep_images = keep_images
+        passages = [view.passage(events, each.position, view.result_characters) for each in view.passages]
+        self._first, self._active = passages[0], active_request(passages)
+        self.kept = {passage.position: passage for passage in self._active}
+        self.rest = [passage for passage in passages if passage.position not in self.kept]
+        room = limit - count(_sum(self._active))
+        self.note_tokens = max(0, min(int(limit * _NOTE_SHARE), _MOST_NOTE_TOKENS, room // 3))
+
+    def keep_newest_round(self) -> int | None:
+        """The model has not read it yet, so it may fill the window. Returns any harder clip that it took."""
+        rest, usual = self.rest, self._view.result_characters
+        while rest and self._active and rest[-1].position > self._active[0].position:
+            newest, characters = rest[-1], usual
+            while not self._fits(newest) and characters // 2 >= _LEAST_RESULT_CHARACTERS:
+                characters //= 2
+                newest = self._view.passage(self._events, newest.position, characters)
+            if not self._fits(newest):
+                break
+            self.kept[rest.pop().position] = newest
+            if isinstance(newest.event, Reply):
+                return characters if characters < usual else None
+        return None
+
+    def keep_start(self) -> Passage | None:
+        """Returns the conversation's first message if it is still in view, kept or not."""
+        start = self._first
+        if any(isinstance(event, TurnStarted | Imported) for event in self._events[: start.position]):
+            return None
+        is_small = start.tokens <= self._limit * _START_SHARE
+        if start.position not in self.kept and is_small and self._fits(start):
+            self.kept[self.rest.pop(0).position] = start
+        return start
+
+    def keep_recent_rounds(self, earliest: int) -> None:
+        rounds = sum(isinstance(passage.event, Reply) for passage in self.kept.values())
+        while self.rest and (latest := self.rest[-1]).position >= earliest and self._fits(latest, _TARGET):
+            rounds += isinstance(latest.event, Reply)
+            if rounds > RECENT_ROUNDS:
+                break
+            self.kept[latest.position] = self.rest.pop()
+
+    def _fits(self, passage: Passage, share: float = 1) -> bool:
+        if not self._keep_images and isinstance(passage.event, TurnStarted) and passage.event.images:
+            return False
+        tokens = _sum(list(self.kept.values())) + self.note_tokens + passage.tokens
+        return self._count(tokens) <= self._limit * share
 
 
 def _sum(passages: Sequence[Passage]) -> int:

@@ -2,6 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from tests.channels.alone import Alone
 from tests.channels.rig import Recorded, Rig, stand_in
 from tests.support.service import served
 
@@ -15,6 +16,24 @@ SETTINGS = {
 def site(tmp_path_factory):
     with served(tmp_path_factory.mktemp("channels"), model=Recorded(), **SETTINGS) as site:
         yield site
+
+
+@pytest.fixture
+def channel(request):
+    """The platform that the test's file is named for."""
+    return request.path.stem.removeprefix("test_")
+
+
+@pytest.fixture
+def platform(channel):
+    with stand_in(channel) as platform:
+        yield platform
+
+
+@pytest.fixture
+def bot(channel, platform):
+    with Alone(channel, platform) as bot:
+        yield bot
 
 
 @pytest.fixture

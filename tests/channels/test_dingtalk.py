@@ -7,25 +7,12 @@ import pytest
 from tests.channels.alone import Alone
 from tests.channels.rig import new_id
 from tests.channels.standin import Incoming
-from tests.channels.standins.dingtalk import Platform
 from wengu.channels import failures
 from wengu.channels.values import Address, Button, File, Press, Text
 
 pytest.importorskip("dingtalk_stream")
 
 NO_HANDLE = Address("7")
-
-
-@pytest.fixture
-def platform():
-    with Platform() as platform:
-        yield platform
-
-
-@pytest.fixture
-def bot(platform):
-    with Alone("dingtalk", platform) as bot:
-        yield bot
 
 
 @pytest.fixture

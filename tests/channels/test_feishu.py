@@ -10,7 +10,7 @@ pytest.importorskip("lark_channel")
 
 from tests.channels.alone import Alone
 from tests.channels.standin import Incoming
-from tests.channels.standins.feishu import BOT, Platform
+from tests.channels.standins.feishu import BOT
 from wengu.channels import failures
 from wengu.channels.dialects import CommonMark
 from wengu.channels.values import Address, Attachment, Button, Text
@@ -19,18 +19,6 @@ from wengu.slash.markdown import parse
 
 CHAT = Address("oc_1")
 TABLE = "| City | Sales |\n| --- | --- |\n| 北京 | 1200 |\n| Paris | 870 |"
-
-
-@pytest.fixture
-def platform():
-    with Platform() as platform:
-        yield platform
-
-
-@pytest.fixture
-def bot(platform):
-    with Alone("feishu", platform) as bot:
-        yield bot
 
 
 def test_field_report_48_a_message_that_comes_again_as_a_new_event_is_one_turn(connect):

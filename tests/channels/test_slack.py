@@ -9,25 +9,13 @@ from hypothesis import strategies as st
 
 from tests.channels.alone import Alone
 from tests.channels.standin import Incoming
-from tests.channels.standins.slack import APP_TOKEN, BOT, TOKEN, Platform, Refusal
+from tests.channels.standins.slack import APP_TOKEN, BOT, TOKEN, Refusal
 from wengu.channels import failures
 from wengu.channels.values import Address, Attachment, Button, File, Text
 
 pytest.importorskip("slack_sdk")
 
 CHAT = Address("D1")
-
-
-@pytest.fixture
-def platform():
-    with Platform() as platform:
-        yield platform
-
-
-@pytest.fixture
-def bot(platform):
-    with Alone("slack", platform) as bot:
-        yield bot
 
 
 def push(platform, **fields):

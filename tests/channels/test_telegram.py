@@ -22,18 +22,6 @@ pytest.importorskip("telegram")
 CHAT = Address("7")
 
 
-@pytest.fixture
-def platform():
-    with Platform() as platform:
-        yield platform
-
-
-@pytest.fixture
-def bot(platform):
-    with Alone("telegram", platform) as bot:
-        yield bot
-
-
 def heard(bot, **fields):
     message = {"message_id": 1, "chat": {"id": -5, "type": "supergroup"}, "from": {"id": 7}} | fields
     bot.platform.call(bot.platform.push_update({"message": message}))

@@ -9,18 +9,11 @@ from openpyxl import Workbook
 from tests.channels.alone import Alone
 from tests.channels.rig import new_id
 from tests.channels.standin import Incoming
-from tests.channels.standins.wecom import Platform
 from tests.support.turns import Hold
 from wengu.channels import failures
 from wengu.channels.values import Address, Attachment, Button, File, Text
 
 pytest.importorskip("aibot")
-
-
-@pytest.fixture
-def platform():
-    with Platform() as platform:
-        yield platform
 
 
 @pytest.fixture

@@ -4,7 +4,8 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterable
 
-from wengu.agent import Agent, Paths
+from wengu.agent import Agent
+from wengu.agent.turns import Paths
 from wengu.core.errors import UsageError, WenguError
 from wengu.core.frozen import frozen
 from wengu.runtime.blocking import block_on, call_user_code

@@ -30,13 +30,14 @@ HEADER = f"""\
 
 MODULES = ("wengu", "wengu.events", "wengu.protocol", "wengu.evals.practice")
 UNPROMISED = {
-    "wengu.Agent": "admit aresume kit over",
+    "wengu.Agent": "admit aresume kit mcp over",
     "wengu.Result": "of without_turn",
     "wengu.protocol.Message": "for_issuer",
     "wengu.protocol.Usage": "reported",
     "wengu.evals.practice.Environment": "described kind_of kinds own_code task",
 }
 """Members that only Wengu's own packages use."""
+UNPROMISED_PARAMETERS = {"beside", "briefly", "lesson", "on_error", "prompt", "skip_from"}
 REACHED = {
     "agent.journal": ("home.journal:Journal", "diff get log undo"),
     "agent.learning": ("learning.background:Learning", "bisect is_due next_due report run_now status"),
@@ -45,6 +46,7 @@ REACHED = {
         "add batch edit forget get history list profile rules search strength usage weight",
     ),
     "agent.permissions": ("tools.permissions.grants:Grants", "allow list revoke"),
+    "agent.schedules": ("schedules.store:ScheduleStore", "get list pause remove resume"),
     "agent.sessions": ("sessions.store:SessionStore", "export import_messages list replay search show usage"),
     "agent.skills": (
         "skills.library:SkillLibrary",
@@ -220,7 +222,8 @@ def _signature(value):
     function = value.__init__ if is_class else value
     if not (inspect.isfunction(function) or inspect.ismethod(function)):
         return ""
-    parameters = [p for p in inspect.signature(function).parameters.values() if p.name != "self"]
+    hidden = {"self", *UNPROMISED_PARAMETERS}
+    parameters = [p for p in inspect.signature(function).parameters.values() if p.name not in hidden]
     bare = [p.replace(annotation=p.empty, default=_default(p.default)) for p in parameters]
     return str(inspect.Signature(bare)).replace("Ellipsis", "...")
 

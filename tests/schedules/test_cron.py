@@ -86,7 +86,7 @@ def test_a_job_shows_its_permissions_but_not_its_webhooks_key():
         (["daily", "x", "--to", "."], "is a folder"),
         (["daily", "x", "--to", "ftp://127.0.0.1/x"], "Cannot send"),
         (["daily", "x", "--to", "webhook"], "WENGU_WEBHOOK_URL"),
-        (["daily", "x", "--allow", ""], "patterns"),
+        (["daily", "x", "--allow-tool", ""], "patterns"),
     ],
 )
 def test_bad_arguments_add_nothing(arguments, cause):

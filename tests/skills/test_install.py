@@ -126,7 +126,7 @@ def test_nothing_is_replaced_unasked(home, tmp_path):
     source = put(tmp_path, {"SKILL.md": skill_text("a", "Theirs.")}) / "SKILL.md"
     store = SkillStore(home)
 
-    with pytest.raises(UsageError, match="--force"):
+    with pytest.raises(UsageError, match="--replace"):
         store.add(source)
     assert store.add(source, replace=True)[0].description == "Theirs."
     assert not (mine / "old.txt").exists()

@@ -221,7 +221,7 @@ def test_a_killed_team_resumes_without_redoing_finished_tasks(tmp_path, home, mo
         )
 
     def command(*arguments):
-        return CliRunner().invoke(wengu, ["team", *arguments], catch_exceptions=False).stdout
+        return CliRunner().invoke(wengu, ["teams", *arguments], catch_exceptions=False).stdout
 
     (home.root / "config.toml").write_text('[agent_roles.aide]\ntools = ["read_file"]\n')
     (tmp_path / "plan.json").write_text(json.dumps(plan(task("a", role="aide"), task("b", needs="a"))))
@@ -230,7 +230,7 @@ def test_a_killed_team_resumes_without_redoing_finished_tasks(tmp_path, home, mo
         for name, value in server_env(server).items():
             monkeypatch.setenv(name, value)
         with subprocess.Popen(
-            [*WENGU, "team", "run", "--plan", "plan.json", "--name", "t"], env=environment()
+            [*WENGU, "teams", "run", "--plan", "plan.json", "--name", "t"], env=environment()
         ) as run:
             try:
                 assert reached.wait(60)

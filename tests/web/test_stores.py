@@ -36,14 +36,14 @@ def test_praise_saves_a_skill_that_then_runs_with_no_model(tmp_path):
         assert skill["name"] in lines[0]
         assert (run["skills"], run["output"]) == ([skill["name"]], "The budget is 3000.")
         assert skill["description"] in ok(api.get(path))["text"]
-        assert len(ok(api.get(f"{path}/versions"))) == 1
+        assert len(ok(api.get(f"{path}/history"))) == 1
         assert ok(api.get("/v1/learning/report?days=1"))["daily_changes"]
         assert refusal(api.post("/v1/feedback", json={"rating": "bad", "session": "other"}))[0] == 404
 
 
 def test_a_job_is_added_paused_resumed_and_removed(tmp_path):
     with served(tmp_path, worker=False) as site:
-        api, form = site.client(), {"schedule": "daily 09:30", "text": "Plan", "zone": "Asia/Shanghai"}
+        api, form = site.client(), {"schedule": "daily 09:30", "text": "Plan", "timezone": "Asia/Shanghai"}
         job = ok(api.post("/v1/schedules", json=form | {"to": "plan.md"}))
         path = f"/v1/schedules/{job['id']}"
 

@@ -35,7 +35,7 @@ _MODULES = {
     "migrate": "migrate",
     "eval": "eval",
     "practice": "practice",
-    "team": "team",
+    "teams": "teams",
     "cron": "cron",
     "sessions": "sessions",
     "tools": "tools",

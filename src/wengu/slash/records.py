@@ -71,7 +71,7 @@ def job_fields(job: "Job", agent: "Agent") -> Fields:
         "skill": job.skill,
         "values": job.values,
         "schedule": in_short(job.schedule, "en"),
-        "zone": job.zone.key,
+        "timezone": job.zone.key,
         "status": job.status,
         "reason": job.reason,
         "failures": job.failures,

@@ -91,7 +91,7 @@ class Teams:
     def _stored(self, name: str) -> Team:
         if team := self._board.find(checked_name(name)):
             return team
-        raise UsageError(f"No team is named {name!r}. `wengu team list` shows their names.")
+        raise UsageError(f"No team is named {name!r}. `wengu teams list` shows their names.")
 
     def _as_it_is(self, team: Team) -> Team:
         """A process that was killed leaves its team marked as running."""

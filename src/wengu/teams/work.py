@@ -12,6 +12,8 @@ from wengu.teams.board import Board, Task, Team
 from wengu.teams.hand_offs import briefing, faults, values_in
 from wengu.teams.manager import Manager, ManagerError
 
+_MAX_RETURNS = 2
+
 _ACCEPTED = Phrase("{id}: accepted.", "{id}：已验收。")
 _RETURNED = Phrase("{id}: sent back. {note}", "{id}：已退回。{note}")
 _STUCK = Phrase("The task {id} is not done: {note}", "任务 {id} 未完成：{note}")
@@ -85,7 +87,7 @@ class Work:
         return task
 
     def _send_back(self, task: Task, note: str) -> Task:
-        if task.returns >= self._parent.settings.delegation.max_returns:
+        if task.returns >= _MAX_RETURNS:
             return self._update(task, status="failed", note=note)
         task = self._update(task, status="pending", returns=task.returns + 1, note=note)
         self._parent.log.emit(Notice(self._say(_RETURNED, task)))

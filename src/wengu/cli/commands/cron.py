@@ -46,7 +46,7 @@ def cron() -> None:
     show_default=True,
     help="After missed runs, run once late or not at all.",
 )
-@click.option("--allow", "tools", multiple=True, metavar="TOOL", help="Let it use this tool unasked.")
+@click.option("--allow-tool", "tools", multiple=True, metavar="TOOL", help="Let it use this tool unasked.")
 @click.option(
     "--allow-command", "commands", multiple=True, metavar="PATTERN", help="Let it run such commands."
 )

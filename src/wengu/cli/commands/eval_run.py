@@ -47,23 +47,30 @@ _NO_RUNS = Phrase("No runs yet.", "还没有运行记录。")
 @click.argument("cases", nargs=-1)
 @click.option("--name", metavar="NAME", help="The run's name, or a .jsonl file for its results.")
 @click.option("--category", multiple=True, metavar="NAME", help="Only the cases of this category.")
-@click.option("--learning/--no-learning", default=True, help="With or without memory, skills and history.")
+@click.option("--no-learning", is_flag=True, help="Without memory, skills and history.")
 @click.option("--at", metavar="CHANGE", help="With memory and skills as they were after this change.")
 @click.option(
     "--prompts",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="FOLDER",
     help="A folder of prompts to try.",
 )
 @click.option("--live", is_flag=True, help="Let tools reach the network and real services.")
 @click.option("--restart", is_flag=True, help="Start again instead of resuming.")
-@click.option("--min-success", type=click.FloatRange(0, 1), default=0, help="Exit with 1 below this share.")
+@click.option(
+    "--min-success",
+    type=click.FloatRange(0, 1),
+    default=0,
+    metavar="SHARE",
+    help="Exit with 1 below this share.",
+)
 @json_option
 @turn_options
 def run_cases(
     cases: tuple[str, ...],
     name: str | None,
     category: tuple[str, ...],
-    learning: bool,
+    no_learning: bool,
     at: str | None,
     prompts: Path | None,
     live: bool,
@@ -87,7 +94,7 @@ def run_cases(
         raise UsageError("There are no cases. Make one with `wengu eval add`, or give a folder of them.")
     change = None if at is None else agent.journal.get(at).id
     replaced = read_prompts(prompts) if prompts else {}
-    conditions = Conditions(learning, change, replaced, live, yes=bool(flags.get("auto_approve")))
+    conditions = Conditions(not no_learning, change, replaced, live, yes=bool(flags.get("auto_approve")))
     with open_runner(kit, lambda **options: Agent(**flags | options), conditions, language) as runner:
         run = open_run(kit.home, name, runner.setup, {e.name: e.digest for e in found}, restart=restart)
         _work_through(found, run, runner, language)

@@ -59,13 +59,16 @@ _SUMMARY = Phrase(
     "-n",
     "--episodes",
     type=click.IntRange(1, MAX_EPISODES),
+    metavar="N",
     help="How many tasks.  [default: one of each kind]",
 )
-@click.option("--seed", type=click.IntRange(0, 2**63), help="The first task's seed.  [default: random]")
-@click.option("--propose/--no-propose", default=True, help="Whether successes become skill proposals.")
+@click.option(
+    "--seed", type=click.IntRange(0, 2**63), metavar="N", help="The first task's seed.  [default: random]"
+)
+@click.option("--no-propose", is_flag=True, help="Only score: make no skill proposals.")
 @json_option
 @turn_options
-def practice(name: str, episodes: int | None, seed: int | None, propose: bool, as_json: bool) -> None:
+def practice(name: str, episodes: int | None, seed: int | None, no_propose: bool, as_json: bool) -> None:
     """Practise on simulated work, or list the environments."""
     from wengu.evals.practice.discovery import find_environments
 
@@ -82,7 +85,7 @@ def practice(name: str, episodes: int | None, seed: int | None, propose: bool, a
     seeds = range(seed, seed + (episodes or len(environment.kinds)))
     rows = []
     try:
-        for row, lines in _practise(agent, environment, seeds, propose and not agent.settings.incognito):
+        for row, lines in _practise(agent, environment, seeds, not (no_propose or agent.settings.incognito)):
             rows.append(row)
             (note if as_json else show)("\n".join(lines))
     finally:  # what was done before a fault or Ctrl-C is still reported

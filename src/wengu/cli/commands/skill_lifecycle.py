@@ -42,7 +42,7 @@ def reject(name: str) -> None:
 
 @click.command()
 @click.argument("name")
-@click.option("--version", type=click.IntRange(min=0), help="Go back to this version.")
+@click.option("--version", type=click.IntRange(min=0), metavar="N", help="Go back to this version.")
 @home_option
 def restore(name: str, version: int | None) -> None:
     """Bring back an archived or deprecated skill, or an earlier version."""

@@ -32,14 +32,14 @@ _ADDED = Phrase(
 
 @click.command("add")
 @click.argument("source")
-@click.option("--ref", help="A git branch, tag or commit.")
+@click.option("--ref", metavar="NAME", help="A git branch, tag or commit.")
 @click.option("--subfolder", default="", metavar="FOLDER", help="Only the skills in this part of the source.")
-@click.option("--force", is_flag=True, help="Replace skills of the same name.")
+@click.option("--replace", is_flag=True, help="Replace skills of the same name.")
 @click.option("-y", "--yes", "is_sure", is_flag=True, help="Do not ask first.")
 @json_option
 @home_option
 def add_skills(
-    source: str, ref: str | None, subfolder: str, force: bool, is_sure: bool, as_json: bool
+    source: str, ref: str | None, subfolder: str, replace: bool, is_sure: bool, as_json: bool
 ) -> None:
     """Add skills from a folder, a SKILL.md, an archive or a git URL. None of it is run."""
     from wengu.skills.install.package import inspect_source
@@ -51,10 +51,10 @@ def add_skills(
     names = [package.skill.name for package in contents.packages]
     if not is_sure and is_terminal(sys.stdin):
         _confirm(_SURE, names, language)
-        if not force and (taken := sorted(agent.skills.home_folders().keys() & names)):
+        if not replace and (taken := sorted(agent.skills.home_folders().keys() & names)):
             _confirm(_REPLACE, taken, language)
-            force = True
-    added = agent.skills.add(contents, replace=force)
+            replace = True
+    added = agent.skills.add(contents, replace=replace)
     if as_json:
         packages = {package.skill.name: package for package in contents.packages}
         show_json([skill_fields(skill) | _inventory(packages[skill.name.lower()]) for skill in added])

@@ -31,5 +31,3 @@ class DelegationSettings(BaseModel):
     """Children of one parent that run at once. The rest wait."""
     max_team_steps: int = Field(default=150, ge=3)
     """Steps in one run of a team."""
-    max_returns: int = Field(default=2, ge=0, le=10)
-    """How often a team's task may be sent back."""

@@ -7,6 +7,7 @@ from wengu.core.frozen import frozen
 from wengu.tools.kit import Kit
 
 LEARNING_PURPOSES = ("learning", "judge")
+_BUDGET_DAYS = 7
 
 
 @frozen
@@ -17,9 +18,9 @@ class Allowance:
 
 
 def allowance(kit: Kit) -> Allowance:
-    """In tokens, over the last `budget_days`."""
+    """In tokens, over the last week."""
     settings = kit.settings.learning
-    since = clock.now().astimezone().date() - timedelta(days=settings.budget_days - 1)
+    since = clock.now().astimezone().date() - timedelta(days=_BUDGET_DAYS - 1)
     main = spent = 0
     for call in kit.sessions.spending(since):
         if call.purpose in ("main", "delegation"):
@@ -27,4 +28,4 @@ def allowance(kit: Kit) -> Allowance:
         elif call.purpose in LEARNING_PURPOSES and not call.is_asked:
             spent += call.usage.total_tokens
     limit = int(main * settings.budget_share) if settings.budget_tokens is None else settings.budget_tokens
-    return Allowance(spent, limit, settings.budget_days)
+    return Allowance(spent, limit, _BUDGET_DAYS)

@@ -24,7 +24,7 @@ def install(home: Home, contents: Contents, existing: Mapping[str, Path], *, rep
             if folder.is_symlink() or (name not in existing and _is_occupied(folder)):
                 raise UsageError(f"{folder} is in the way of the skill {name}. Move or rename it.")
             if name in existing and not replace:
-                raise UsageError(f"There is already a skill named {name}. Use --force to replace it.")
+                raise UsageError(f"There is already a skill named {name}. To overwrite it, give --replace.")
             place = folder.relative_to(home.root)
             for old in _files_to_replace(folder):
                 edit.remove(place / old)

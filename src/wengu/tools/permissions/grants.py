@@ -61,10 +61,10 @@ class Grants:
             sql = "INSERT INTO grants (owner, id, body) VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
             execute(sql, (self._database.owner, grant.id, body))
 
-    def revoke(self, grant_id: str) -> Grant:
-        grant = next((each for each in self.list() if each.id == grant_id.strip().lower()), None)
+    def revoke(self, id: str) -> Grant:
+        grant = next((each for each in self.list() if each.id == id.strip().lower()), None)
         if grant is None:
-            raise UsageError(f"There is no grant {grant_id!r}. See `wengu permissions list`.")
+            raise UsageError(f"There is no grant {id!r}. See `wengu permissions list`.")
         with self._database.transaction() as execute:
             execute("DELETE FROM grants WHERE owner = ? AND id = ?", (self._database.owner, grant.id))
         return grant

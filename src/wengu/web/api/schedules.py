@@ -37,7 +37,7 @@ class Job(BaseModel):
     skill: str
     values: dict[str, str]
     schedule: str
-    zone: str
+    timezone: str
     status: job.Status
     reason: str
     failures: int
@@ -58,7 +58,7 @@ class JobDetails(Job):
 class NewJob(Body):
     schedule: Line = Field(description="Plain words, a time or a cron expression.", examples=["daily 09:30"])
     text: Text = Field("", description="The task, or the words of the reminder.", examples=["Plan my day"])
-    zone: Name | None = None
+    timezone: Name | None = None
     name: Name | None = None
     remind: bool = Field(False, description="Deliver the text as it is, with no model.")
     skill: Name | None = None
@@ -79,7 +79,7 @@ class NewJob(Body):
         return JobForm(
             self.schedule,
             tuple(filter(None, (self.text, *map("=".join, self.values.items())))),
-            zone=self.zone or "",
+            zone=self.timezone or "",
             name=self.name or "",
             skill=self.skill or "",
             is_reminder=self.remind,

@@ -53,8 +53,8 @@ def show_skill(service: CurrentService, user: CurrentUser, name: str) -> Fields:
         return skill_details(agent.skills.get(name), agent)
 
 
-@router.get("/{name}/versions")
-def list_skill_versions(service: CurrentService, user: CurrentUser, name: str) -> list[Version]:
+@router.get("/{name}/history")
+def show_skill_history(service: CurrentService, user: CurrentUser, name: str) -> list[Version]:
     """Oldest first, each with how it has done."""
     with service.agent(user) as agent:
         return agent.skills.history(name)

@@ -1,4 +1,4 @@
-"""`wengu team`: a manager and specialists on one goal."""
+"""`wengu teams`: a manager and specialists on one goal."""
 
 import sys
 from collections.abc import Callable, Coroutine
@@ -20,16 +20,16 @@ if TYPE_CHECKING:
 _BRIEF = 80
 _NONE = Phrase("No team has run yet.", "还没有运行过团队。")
 _NO_TASKS = Phrase("The goal has not been split yet.", "目标尚未拆分。")
-_RESUME = Phrase("To go on: wengu team resume {id}", "继续运行：wengu team resume {id}")
+_RESUME = Phrase("To go on: wengu teams resume {id}", "继续运行：wengu teams resume {id}")
 
 
 @click.group()
 @home_option
-def team() -> None:
+def teams() -> None:
     """Have a manager and specialists work on one goal."""
 
 
-@team.command()
+@teams.command()
 @click.argument("goal", nargs=-1)
 @click.option("--plan", metavar="FILE", help="The tasks, in YAML or JSON.  [default: the manager's]")
 @click.option("--name", metavar="NAME", help="A name for the team and its conversation.")
@@ -40,32 +40,32 @@ def run(goal: tuple[str, ...], plan: str | None, name: str | None, as_json: bool
     from wengu.cli.reading import text_of
 
     text = text_of(goal) if goal else ""
-    _carry_out(lambda teams: teams.arun(text, plan=plan, name=name, on_event=_on_event), as_json)
+    _carry_out(lambda store: store.arun(text, plan=plan, name=name, on_event=_on_event), as_json)
 
 
-@team.command()
+@teams.command()
 @click.argument("name", required=False)
 @json_option
 @turn_options
 def resume(name: str | None, as_json: bool) -> None:
     """Do what a team has left. By default, the latest unfinished one."""
-    _carry_out(lambda teams: teams.aresume(name, on_event=_on_event), as_json)
+    _carry_out(lambda store: store.aresume(name, on_event=_on_event), as_json)
 
 
-@team.command("list")
+@teams.command("list")
 @json_option
 @home_option
 def list_(as_json: bool) -> None:
     """List the teams, newest first."""
     agent = open_agent()
-    teams = agent.teams.list()
+    found = agent.teams.list()
     if as_json:
-        show_json([_json_form(each) for each in teams])
+        show_json([_json_form(each) for each in found])
     else:
-        show_table([_row(each) for each in teams], if_empty=_NONE.say(language_for(agent)))
+        show_table([_row(each) for each in found], if_empty=_NONE.say(language_for(agent)))
 
 
-@team.command("show")
+@teams.command("show")
 @click.argument("name")
 @json_option
 @home_option

@@ -78,7 +78,7 @@ def test_machines_that_race_lose_nothing(east, west, ada):
 @pytest.mark.parametrize("has_fence", [True, False], ids=["by its lease", "by the swap alone"])
 def test_a_worker_that_stalled_is_refused_and_then_catches_up(east, west, ada, has_fence, monkeypatch):
     if not has_fence:
-        monkeypatch.setattr("wengu.home.postgres.leases.Leases.require_held", lambda *_: None)
+        monkeypatch.setattr("wengu.home.postgres.leases.Fence.require_held", lambda *_: None)
     remember(east, ada, "I live in Lisbon")
 
     def stall_while_west_takes_over():

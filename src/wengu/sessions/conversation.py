@@ -7,12 +7,17 @@ from contextlib import contextmanager, nullcontext
 from wengu.core import clock
 from wengu.core.errors import UsageError
 from wengu.core.events import Event, LiveEvent
+from wengu.core.language import Phrase
 from wengu.core.model import Reply, TextDelta
 from wengu.home.database import Database
 from wengu.home.locks import conversation_lock
 from wengu.sessions.records import Record, insert_record, select_records
 
 Listener = Callable[[LiveEvent], object]
+_BUSY = Phrase(
+    "The conversation {name!r} is busy with another turn. Wait, or use another.",
+    "对话 {name!r} 正在处理另一条消息。请稍候，或换一个对话。",
+)
 
 
 class BusyError(UsageError):
@@ -44,7 +49,7 @@ class Conversation:
     @contextmanager
     def exclusive(self, listener: Listener | None = None) -> Iterator[None]:
         """Keep other turns out, load what they added, and show each new event to `listener`."""
-        busy = BusyError(f"The conversation {self.name!r} is busy with another turn. Wait, or use another.")
+        busy = BusyError(_BUSY.both(name=self.name))
         with self._database.lock(conversation_lock(self._owner, self.name), busy=busy, wait=0):
             self._catch_up()
             self._listener = listener
@@ -74,10 +79,11 @@ class Conversation:
         flushing = self._database.unflushed() if isinstance(event, Reply) else nullcontext()
         with self._appending, flushing:
             with self._database.transaction() as execute:
-                missed = select_records(execute, self._owner, self.name, self.last_seq)
-                last_seq = missed[-1].seq if missed else self.last_seq
-                record = Record(last_seq + 1, clock.now(), event)
-                insert_record(execute, self._owner, self.name, record)
+                missed, record = [], Record(self.last_seq + 1, clock.now(), event)
+                if not insert_record(execute, self._owner, self.name, record):  # another writer got there
+                    missed = select_records(execute, self._owner, self.name, self.last_seq)
+                    record = Record(missed[-1].seq + 1, clock.now(), event)
+                    insert_record(execute, self._owner, self.name, record)
             self._extend([*missed, record])
 
     def _extend(self, records: Sequence[Record]) -> None:

@@ -10,6 +10,9 @@ from wengu.core.frozen import frozen
 from wengu.home.database import Execute
 from wengu.sessions.codec import from_json, to_json
 
+_INSERT = """INSERT INTO events (owner, session, seq, time, type, body) VALUES (?, ?, ?, ?, ?, ?)
+    ON CONFLICT DO NOTHING RETURNING seq"""
+
 
 @frozen
 class Record:
@@ -19,14 +22,12 @@ class Record:
     event: Event
 
 
-def insert_record(execute: Execute, owner: str, session: str, record: Record) -> None:
+def insert_record(execute: Execute, owner: str, session: str, record: Record) -> bool:
+    """False if another event has its number."""
     data = to_json(record.event)
     # JSON escapes NUL itself, and reads a lone surrogate back from this escape. Neither fits in SQL text.
     body = json.dumps(data, ensure_ascii=False, default=str).encode("utf-8", "backslashreplace").decode()
-    execute(
-        "INSERT INTO events (owner, session, seq, time, type, body) VALUES (?, ?, ?, ?, ?, ?)",
-        (owner, session, record.seq, clock.stamp(record.time), data["type"], body),
-    )
+    return bool(execute(_INSERT, (owner, session, record.seq, clock.stamp(record.time), data["type"], body)))
 
 
 def select_records(execute: Execute, owner: str, session: str, after: int = 0) -> list[Record]:

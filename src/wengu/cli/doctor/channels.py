@@ -32,10 +32,10 @@ def _reading(patient: Patient) -> Iterator[Execute]:
     """Where no server has made the tables yet, they read as empty."""
     if url := patient.settings.database_url:
         with needing_driver():
-            from wengu.home.postgres.server import Server, run
+            from wengu.home.postgres.server import Server
         with Server(url.get_secret_value()).connect() as server:
-            [(is_made,)] = run(server, "SELECT to_regclass('channel_health') IS NOT NULL")
-            yield lambda sql, values=(): run(server, sql, values) if is_made else []
+            [(is_made,)] = server.run("SELECT to_regclass('channel_health') IS NOT NULL")
+            yield lambda sql, values=(): server.run(sql, values) if is_made else []
         return
     path = patient.root / "service.db"
     place = f"{path.as_uri()}?mode=ro" if path.exists() else ":memory:"

@@ -22,12 +22,12 @@ def postgres(patient: Patient) -> Finding:
 
     with needing_driver():
         from wengu.home.postgres.schema import usable_versions
-        from wengu.home.postgres.server import Server, run
+        from wengu.home.postgres.server import Server
 
     server = Server(url.get_secret_value())
     with server.connect() as connection:
         has_tables = "service" in usable_versions(server, connection, MIGRATIONS)
-        users = run(connection, "SELECT COUNT(*) FROM users")[0][0] if has_tables else 0
+        users = connection.run("SELECT COUNT(*) FROM users")[0][0] if has_tables else 0
     if not users and any((patient.root / name).exists() for name in ("service.db", "state.db")):
         return patient.finds("warning", _NOT_MOVED, _MIGRATE, name=server.name, root=patient.root)
     return patient.finds("ok", _READY, name=server.name, users=users)

@@ -12,9 +12,10 @@ from psycopg.pq import TransactionStatus
 from wengu.core.errors import StorageError, WenguError
 from wengu.home.database import Database, Execute, Migrations, Row
 from wengu.home.locks import PATIENCE_SECONDS
+from wengu.home.postgres.connection import Connection
 from wengu.home.postgres.leases import Leases
 from wengu.home.postgres.schema import migrate
-from wengu.home.postgres.server import Connection, Pool, Server, run
+from wengu.home.postgres.server import Pool, Server
 
 _CONNECTIONS = 10
 _HOME_COLUMNS = """
@@ -53,7 +54,7 @@ class PostgresDatabase(Database):
     def query(self, sql: str, values: Sequence[object] = ()) -> list[Row]:
         if self._current.connection is not None:
             with self._server.explaining():
-                return run(self._current.connection, sql, values)
+                return self._current.connection.run(sql, values)
         if sql.lstrip()[:6].upper() == "SELECT":
             return self._pool.query(sql, values)
         with self.transaction() as execute:
@@ -68,8 +69,9 @@ class PostgresDatabase(Database):
             self.query(take_turn)
             yield self.query
             return
-        with self._queue(), self._pool.begin_with(f"BEGIN; {take_turn}") as (connection, _):
-            self._leases.require_held(connection)
+        fence = self._leases.fence()
+        with self._queue(), self._pool.begin_with(f"BEGIN; {take_turn}; {fence.sql}") as (connection, found):
+            fence.require_held(found)
             self._current.connection = connection
             try:
                 yield self.query
@@ -77,6 +79,7 @@ class PostgresDatabase(Database):
                 self._current.connection = None
             if connection.info.transaction_status != TransactionStatus.INTRANS:
                 raise StorageError(f"A transaction in {self._server.name} failed. None of it was written.")
+            connection.run("COMMIT")
 
     def unflushed(self) -> AbstractContextManager[None]:
         return nullcontext()  # The server already flushes the commits of many clients together.

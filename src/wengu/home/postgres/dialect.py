@@ -20,9 +20,9 @@ def statement(sql: str) -> bytes:
     return numbered.replace(" NOT INDEXED", "").encode()
 
 
-def definition(sql: str) -> bytes:
+def definition(sql: str) -> str:
     """Columns as wide as SQLite's, with text that sorts as its does, whatever the server's locale."""
-    return re.sub(rf"\b({'|'.join(_TYPES)})\b", lambda found: _TYPES[found[0]], sql).encode()
+    return re.sub(rf"\b({'|'.join(_TYPES)})\b", lambda found: _TYPES[found[0]], sql)
 
 
 def stored(values: Iterable[object]) -> list[object]:

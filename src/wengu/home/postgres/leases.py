@@ -9,8 +9,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 
 from wengu.core.errors import StorageError, WenguError
-from wengu.home.database import LostLockError
-from wengu.home.postgres.server import Connection, Pool, Server, run
+from wengu.home.database import LostLockError, Row
+from wengu.home.postgres.server import Pool, Server
 
 _CONNECTIONS = 3
 _POLL_SECONDS = 0.02
@@ -36,6 +36,22 @@ class _Lease:
 
 
 _under: ContextVar[tuple[_Lease, ...]] = ContextVar("leases", default=())
+
+
+class Fence:
+    """The leases that a transaction is under. Until it ends they can be renewed, but not taken over."""
+
+    def __init__(self, leases: list[_Lease]) -> None:
+        self._leases = leases
+        tokens = ",".join(lease.token for lease in leases)  # our own hex digits
+        self.sql = (
+            f"SELECT token FROM leases WHERE token = ANY('{{{tokens}}}') FOR KEY SHARE" if leases else ""
+        )
+        """It takes no values, so it can be sent together with BEGIN."""
+
+    def require_held(self, found: list[Row]) -> None:
+        if any((lease.token,) not in found and not lease.is_given_back for lease in self._leases):
+            raise LostLockError("This Wengu stalled, and another took over its work. Nothing was written.")
 
 
 class Leases:
@@ -65,15 +81,8 @@ class Leases:
             _under.set(tuple(other for other in _under.get() if other is not lease))
             self._give_back(lease)
 
-    def require_held(self, connection: Connection) -> None:
-        """Nobody can take them over until the transaction ends, though they can be renewed."""
-        if leases := [each for each in _under.get() if each.keeper is self and not each.is_given_back]:
-            sql = "SELECT token FROM leases WHERE token = ANY(?) FOR KEY SHARE"
-            rows = run(connection, sql, ([lease.token for lease in leases],))
-            if any((lease.token,) not in rows and not lease.is_given_back for lease in leases):
-                raise LostLockError(
-                    "This Wengu stalled, and another took over its work. Nothing was written."
-                )
+    def fence(self) -> Fence:
+        return Fence([each for each in _under.get() if each.keeper is self and not each.is_given_back])
 
     def close(self) -> None:
         self._closed.set()

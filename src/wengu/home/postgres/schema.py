@@ -6,7 +6,8 @@ from wengu.core.errors import UsageError
 from wengu.home.database import Migrations
 from wengu.home.migrations import MIGRATIONS
 from wengu.home.postgres import dialect
-from wengu.home.postgres.server import Connection, Server, run
+from wengu.home.postgres.connection import Connection
+from wengu.home.postgres.server import Server
 from wengu.home.versions import newer_wengu
 
 _CLUSTER: Migrations = (
@@ -47,10 +48,10 @@ _TABLES = """
 def migrate(server: Server, service: Migrations) -> None:
     """One transaction, for which processes that start together queue."""
     with server.connect() as connection:
-        run(connection, "SET LOCAL idle_in_transaction_session_timeout = '5s'")
-        run(connection, "SELECT pg_advisory_xact_lock(0, 0)")
+        connection.run("SET LOCAL idle_in_transaction_session_timeout = '5s'")
+        connection.run("SELECT pg_advisory_xact_lock(0, 0)")
         if not (versions := usable_versions(server, connection, service)):
-            run(connection, "CREATE TABLE migrations (list TEXT NOT NULL, version INTEGER NOT NULL)")
+            connection.run("CREATE TABLE migrations (list TEXT NOT NULL, version INTEGER NOT NULL)")
         for name, steps in _lists(service).items():
             _apply(connection, name, steps, versions.get(name, 0))
 
@@ -58,9 +59,9 @@ def migrate(server: Server, service: Migrations) -> None:
 def usable_versions(server: Server, connection: Connection, service: Migrations) -> dict[str, int]:
     """How far each list has been applied. Refuses a database that this Wengu could not use."""
     what = f"PostgreSQL database {server.name}"
-    if run(connection, "SHOW server_encoding") != [("UTF8",)]:
+    if connection.run("SHOW server_encoding") != [("UTF8",)]:
         raise UsageError(f"The {what} must be created with the encoding UTF8.")
-    tables = {name for (name,) in run(connection, _TABLES)}
+    tables = {name for (name,) in connection.run(_TABLES)}
     if not {"migrations", "home_heads"} <= tables:
         if tables:
             raise UsageError(
@@ -68,7 +69,7 @@ def usable_versions(server: Server, connection: Connection, service: Migrations)
                 "Give Wengu a database of its own."
             )
         return {}
-    rows = run(connection, "SELECT list, MAX(version) FROM migrations GROUP BY list")
+    rows = connection.run("SELECT list, MAX(version) FROM migrations GROUP BY list")
     versions: dict[str, int] = dict(rows)
     for name, steps in _lists(service).items():
         if steps and versions.get(name, 0) > len(steps):
@@ -83,8 +84,8 @@ def _lists(service: Migrations) -> dict[str, Migrations]:
 def _apply(connection: Connection, name: str, steps: Migrations, current: int) -> None:
     for version, statements in enumerate(steps[current:], start=current + 1):
         for statement in statements:
-            connection.execute(dialect.definition(statement))
-        run(connection, "INSERT INTO migrations (list, version) VALUES (?, ?)", (name, version))
+            connection.run(dialect.definition(statement))
+        connection.run("INSERT INTO migrations (list, version) VALUES (?, ?)", (name, version))
 
 
 def _with_row_ids(statements: tuple[str, ...]) -> list[str]:

@@ -10,9 +10,7 @@ from psycopg_pool import ConnectionPool
 
 from wengu.core.errors import StorageError, UsageError
 from wengu.home.database import DuplicateKeyError, Row
-from wengu.home.postgres import dialect
-
-Connection = psycopg.Connection[Row]
+from wengu.home.postgres.connection import Connection
 
 _WAIT_SECONDS = 10
 _DEFAULTS = {"connect_timeout": "5", "tcp_user_timeout": "15000", "keepalives_idle": "10"}
@@ -32,13 +30,14 @@ class Server:
 
     @contextmanager
     def connect(self) -> Iterator[Connection]:
-        """Unlike a pool, this fails at once, and says why."""
+        """For one transaction. Unlike a pool, this fails at once, and says why."""
         with self.explaining():
             try:
-                connection = psycopg.connect(self.conninfo, cursor_factory=psycopg.RawCursor)
+                connection = Connection.connect(self.conninfo, autocommit=True)
             except (psycopg.ProgrammingError, UnicodeError) as error:  # an option's value, or the host's name
                 raise UsageError(f"database_url is not valid: {error}.") from None
             with connection:
+                connection.run("BEGIN")
                 yield connection
 
     @contextmanager
@@ -59,12 +58,13 @@ class Pool:
     def __init__(self, server: Server, size: int, settings: Mapping[str, str]) -> None:
         def configure(connection: Connection) -> None:
             for setting in settings.items():
-                connection.execute("SELECT set_config($1, $2, false)", setting)
+                connection.run("SELECT set_config(?, ?, false)", setting)
 
         self._server = server
         self._pool: ConnectionPool[Connection] = ConnectionPool(
             server.conninfo,
-            kwargs={"autocommit": True, "cursor_factory": psycopg.RawCursor},
+            connection_class=Connection,
+            kwargs={"autocommit": True},
             configure=configure,
             min_size=1,
             max_size=size,
@@ -83,7 +83,7 @@ class Pool:
             for spare in reversed(range(self._pool.max_size + 1)):
                 with self._pool.connection(_WAIT_SECONDS) as connection:
                     try:
-                        rows = run(connection, sql, values)
+                        rows = connection.run(sql, values)
                     except psycopg.OperationalError:
                         if connection.broken and spare:
                             continue
@@ -97,11 +97,6 @@ class Pool:
 
     def close(self) -> None:
         self._pool.close()
-
-
-def run(connection: Connection, sql: str, values: Sequence[object] = ()) -> list[Row]:
-    cursor = connection.execute(dialect.statement(sql), dialect.stored(values) or None)
-    return [] if cursor.rownumber is None else dialect.loaded(cursor.fetchall())
 
 
 def _parts(url: str) -> dict[str, str]:

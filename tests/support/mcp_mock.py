@@ -29,6 +29,8 @@ def answer(method, params):
         first = int(params.get("cursor") or 0)
         more = {"nextCursor": str(first + 25)} if first < 75 else {}
         return {"result": {"tools": [tool(n) for n in range(first, first + 25)], **more}}
+    if method == "tools/call" and mode == "wordy":
+        return {"result": {"content": [{"type": "text", "text": "x" * params["arguments"]["crates"]}]}}
     if method == "tools/call":
         return {"result": {"content": [], "structuredContent": {"shipped": params["arguments"]["crates"]}}}
     return {"error": {"code": -32601, "message": "Method not found"}}

@@ -33,8 +33,8 @@ def build():
         raise ToolError("out of stock")
 
     @server.tool()
-    def picture() -> Image:
-        return Image(data=b"pixels", format="png")
+    def picture(times: int = 1) -> Image:
+        return Image(data=b"pixels" * times, format="png")
 
     @server.tool()
     def crash(mark: str) -> str:

@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 from tests.support.mcp_setup import config_file, configure, mock_server
 from wengu import Agent
 from wengu.cli.main import wengu
+from wengu.core.errors import UsageError
 from wengu.tools.mcp import jsonc
+from wengu.tools.mcp.files import add_server, remove_server
 
 UNTIDY = """// 我的服务器，包括笔记和工单
 {
@@ -118,3 +120,17 @@ def test_the_test_command_reports_each_server(tmp_path):
 
     assert [(row["ok"], len(row["tools"])) for row in json.loads(result.stdout)] == [(True, 100), (False, 0)]
     assert (result.exit_code, mcp("test", "good").exit_code) == (1, 0)
+
+
+def test_no_server_is_added_that_would_make_the_file_unreadable(monkeypatch):
+    file, entry = config_file(), {"command": "notes"}
+    configure(**{f"s{number}": entry for number in range(100)}, **{"//": "A comment is no server."})
+    with pytest.raises(UsageError, match="100 servers, which is the limit"):
+        add_server(file.parent, "more", entry)
+
+    monkeypatch.setattr("wengu.tools.mcp.files.MAX_FILE_BYTES", file.stat().st_size)
+    remove_server(file.parent, "s0")
+    before = file.read_bytes()
+    with pytest.raises(UsageError, match="would pass the limit"):
+        add_server(file.parent, "more", {"command": "notes" * 20})
+    assert file.read_bytes() == before

@@ -94,6 +94,30 @@ def test_a_real_server_over_http_gets_its_key_from_the_home(tmp_path, kind, app,
     assert [("'keyless'" in notice, "401" in notice) for notice in user.notices] == [(True, True)]
 
 
+@pytest.mark.parametrize(
+    ("kind", "app", "path"), [("http", "streamable_http_app", "mcp"), ("sse", "sse_app", "sse")]
+)
+def test_an_answer_over_http_may_fill_the_limit_and_no_more(tmp_path, monkeypatch, kind, app, path):
+    monkeypatch.setattr("wengu.tools.mcp.sizes.MAX_MESSAGE_BYTES", 1_200_000)  # over the library's own
+    monkeypatch.setattr("wengu.tools.mcp.results.MAX_FILE_BYTES", 840_000)
+    with http_server(app) as root:
+        key = {"Authorization": "Bearer open-sesame"}
+        configure(shop={"type": kind, "url": f"{root}/{path}", "headers": key})
+        with User(tmp_path) as user:
+            refusal = user.call("shop_picture", times=150_000)
+            assert (refusal.is_error, "1200000" in refusal.text.replace(",", "")) == (True, True), refusal
+            assert "saved as" in user.call("shop_picture", times=140_000).text
+            assert "not saved: the limit" in user.call("shop_picture", times=140_001).text
+
+
+def test_an_answer_over_stdio_has_that_limit_too(tmp_path, starts, monkeypatch):
+    monkeypatch.setattr("wengu.tools.mcp.sizes.MAX_MESSAGE_BYTES", 100_000)
+    configure(depot=mock_server(starts, "wordy"))
+    with User(tmp_path) as user:
+        assert "limit of 100,000 bytes. The call may have run" in user.call("depot_job1", crates=100_000).text
+        assert [user.call("depot_job1", crates=99_000).is_error for _ in range(2)] == [False, False]
+
+
 def test_a_hundred_tools_cost_a_greeting_nothing_and_come_when_named(tmp_path, starts):
     call = ToolCall("use_tool", {"name": "depot_ship_walnuts", "arguments": {"crates": "3"}})
     with ChatServer(["Hello.", "Hello.", call, "Shipped."]) as model:

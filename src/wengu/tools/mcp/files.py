@@ -50,6 +50,10 @@ def add_server(home: Path, name: str, entry: JsonObject) -> Server:
         keys, entries = _entries(file, text)
         if name in entries:
             raise UsageError(f"{file} already has a server named {name!r}. Remove it first.")
+        if len(entries) >= MAX_SERVERS:
+            raise UsageError(
+                f"{file} already names {MAX_SERVERS} servers, which is the limit. Remove one first."
+            )
         if not keys and not entries:
             text = text if jsonc.has_value(text) else f"{text.rstrip()}\n{{}}\n".lstrip()
             return jsonc.with_member(text, jsonc.root(text), "mcpServers", {name: entry})
@@ -96,9 +100,10 @@ def _entries(file: Path, text: str) -> tuple[list[str], JsonObject]:
             found = found[present[0]]
     if not isinstance(found, dict) or not (keys or all(map(_is_entry, found.values()))):
         raise UsageError(f'Cannot read {file}: it must look like {{"mcpServers": {{"NAME": {{…}}}}}}.')
-    if len(found) > MAX_SERVERS:
+    entries = {name: entry for name, entry in found.items() if not name.startswith("//")}
+    if len(entries) > MAX_SERVERS:
         raise UsageError(f"Cannot read {file}: it names more than {MAX_SERVERS} servers.")
-    return keys, {name: entry for name, entry in found.items() if not name.startswith("//")}
+    return keys, entries
 
 
 def _is_entry(value: object) -> bool:
@@ -116,6 +121,8 @@ def _edit(file: Path, change: Callable[[str], str]) -> None:
     with locked(file.parent, "mcp", busy=StorageError(f"Another Wengu is editing {file}. Try again.")):
         saved = _read(file) if file.exists() else Decoded("")
         data = saved.encode(change(saved.text))
+        if len(data) > MAX_FILE_BYTES:
+            raise UsageError(f"Not saved: {file} would pass the limit of {MAX_FILE_BYTES:,} bytes.")
         with writing_to(file.parent):
             if not file.exists():
                 file.touch(mode=0o600)  # people put keys in it

@@ -39,7 +39,7 @@ class _Files:
     def save(self, encoded: str, media_type: str | None) -> str:
         kind = media_type or "data"
         self._count += 1
-        if self._count > MAX_FILES or len(encoded) * 3 // 4 > MAX_FILE_BYTES:
+        if self._count > MAX_FILES or len(encoded.rstrip("=")) * 3 // 4 > MAX_FILE_BYTES:
             return f"[{kind}, not saved: the limit is {MAX_FILES} files of {MAX_FILE_BYTES // 10**6} MB]"
         try:
             data = base64.b64decode(encoded)

@@ -27,6 +27,7 @@ from wengu.core.messages import JsonObject
 from wengu.core.tool import Effect
 from wengu.sandbox.children import child_environment, tied_to_parent
 from wengu.tools.background import submit
+from wengu.tools.mcp import sizes
 from wengu.tools.mcp.config import Server
 from wengu.tools.mcp.listing import Listed
 
@@ -128,14 +129,16 @@ class Session:
                     await anyio.sleep_forever()
 
     async def _transport(self, stack: AsyncExitStack, stderr: TextIO) -> Transport:
-        server = self._server
+        server, limit = self._server, sizes.MAX_MESSAGE_BYTES
         if server.transport == "stdio":
             return stdio_client(_process(server), stderr)
         if server.transport == "sse":
-            return sse_client(server.url, server.headers)
-        hooks = {"response": [self._note_status]}
+            return sse_client(server.url, server.headers, max_sse_event_size=limit)
+        hooks = {"response": [self._note_status, sizes.bound_body]}
         http = httpx2.AsyncClient(headers=server.headers, timeout=None, event_hooks=hooks)
-        return streamable_http_client(server.url, http_client=await stack.enter_async_context(http))
+        http.headers["Accept-Encoding"] = "identity"  # a body is measured as it arrives
+        await stack.enter_async_context(http)
+        return streamable_http_client(server.url, http_client=http, max_sse_event_size=limit)
 
     async def _note_status(self, response: httpx2.Response) -> None:
         """The library's own error leaves the status out."""
@@ -166,7 +169,7 @@ def _process(server: Server) -> StdioServerParameters:
         )
         raise ToolError(f"there is no program {server.command!r}; {advice}")
     first, *rest = tied_to_parent([program, *server.args])
-    return StdioServerParameters(command=first, args=rest, env=env, cwd=folder)
+    return StdioServerParameters(command=first, args=rest, env=env, cwd=folder, encoding=sizes.BOUNDED_LINES)
 
 
 def _listed(tool: types.Tool) -> Listed:

@@ -1,6 +1,7 @@
 """What every request passes: the token, Host, Origin, CSRF, and limits of size and rate."""
 
 import json
+import socket
 
 import pytest
 from hypothesis import given
@@ -10,10 +11,12 @@ from prometheus_client.parser import text_string_to_metric_families
 from tests.support.api import HeldModel, first, follow, ok, refusal
 from tests.support.clock import move_clock
 from tests.support.service import served
+from tests.support.web_server import Site
 from wengu.core.errors import StorageError
+from wengu.service.signatures import signed
 from wengu.web.auth import CSRF_HEADER
 from wengu.web.errors import ApiError
-from wengu.web.guards.bodies import MAX_DEPTH, check_structure
+from wengu.web.guards.bodies import MAX_DEPTH, MAX_VALUES, check_structure
 
 FRIEND, STRANGER = "https://chat.example", "https://elsewhere.example"
 OPEN = {"/healthz", "/sign-in", "/static/{name}", "/v1/approvals/callback"}
@@ -109,6 +112,47 @@ def test_a_body_that_is_too_large_too_deep_or_damaged_is_refused(site):
         assert refusal(api.post("/v1/memory", content=content, headers=JSON)) == expected
 
     ok(api.post("/v1/memory", content=json.dumps(ENTRY).encode("utf-8-sig"), headers=JSON))
+
+
+def test_a_body_past_the_limit_is_told_the_setting(site):
+    assert "(service.max_body_mb)" in site.client().post("/v1/memory", content=bytes(2**20 + 1)).text
+
+
+def test_the_longest_search_fits_in_a_url_and_a_longer_url_is_refused(site):
+    api = site.client()
+    assert ok(api.get("/v1/memory/search", params={"q": "茶" * 2000})) == []
+    assert refusal(api.get("/" + "%E8%8C%B6" * 3641)) == (414, "url_too_long")
+
+
+@pytest.mark.parametrize(("size", "status"), [(32_768, b"200"), (32_769, b"431")])
+def test_headers_have_one_limit_in_however_many_packets_they_come(site, size, status):
+    cookie = b"a" * (size - len("host" + "localhost" + "cookie"))
+    with socket.create_connection(("127.0.0.1", int(site.root.rpartition(":")[2]))) as connection:
+        connection.sendall(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\nCookie: " + cookie)
+        ok(site.stranger().get("/healthz"))  # by now the server has read the first part
+        connection.sendall(b"\r\n\r\n")
+        assert connection.recv(100).split()[1] == status
+
+
+def test_values_are_counted_as_stated():
+    pairs = [{"a": 1}] * (MAX_VALUES // 2 - 1)
+    check_structure(json.dumps([*pairs, 0]).encode())
+    with pytest.raises(ApiError, match="100,000 values"):
+        check_structure(json.dumps([*pairs, 0, 0]).encode())
+
+
+def test_the_webhook_has_the_limits_of_json_and_a_rate_that_no_stranger_uses_up(tmp_path):
+    secret, hello = "a-secret-that-both-sides-hold", b'{"sender": "ada"}'
+
+    def post(body, key=secret):
+        headers = signed(key, "1", body) | {"content-type": "text/plain"}
+        return site.stranger().post("/channels/webhook", content=body, headers=headers).status_code
+
+    with Site() as replies:
+        channels = {"webhook": {"secret": secret, "reply_url": replies.url}}
+        with served(tmp_path, worker=False, channels=channels, service={"requests_per_minute": 1}) as site:
+            assert [post(b"[" + b"0," * MAX_VALUES), post(hello, "wrong")] == [413, 401]
+            assert [post(hello), post(hello)] == [202, 429]
 
 
 @given(st.text('[]{}",\\a'), st.integers(MAX_DEPTH - 2, MAX_DEPTH + 1))

@@ -15,6 +15,7 @@ from wengu.core.errors import UsageError
 
 _GRACE_SECONDS = 2
 _BACKLOG = 2048
+_HEAD_BUFFER_BYTES = 128 * 1024  # above the guards' limits, so that they refuse first and say why
 _KEEP_ALIVE_SECONDS = 75  # longer than clients and proxies keep a connection, so that they close it first
 
 
@@ -54,6 +55,8 @@ def serving(app: FastAPI, listener: socket.socket, ended: threading.Event | None
         access_log=False,  # a sign-in link's token is in its URL
         log_config=None,
         lifespan="off",
+        http="h11",  # httptools, which is used wherever it is installed, buffers a head of any size
+        h11_max_incomplete_event_size=_HEAD_BUFFER_BYTES,
         ws="none",
         server_header=False,
         backlog=_BACKLOG,

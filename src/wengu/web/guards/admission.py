@@ -22,7 +22,8 @@ from wengu.web.guards.rates import OpenLimit, RateLimit
 CALLBACK = "/v1/approvals/callback"
 _TAKE_ONE_TIME_TOKENS = (SIGN_IN, CALLBACK)
 _OPEN_BODY_BYTES = 16 * 1024
-_MAX_URL_BYTES = 16 * 1024
+_MAX_URL_BYTES = 32 * 1024  # a search of 2,000 Chinese characters takes 18,000
+_MAX_HEADER_BYTES = 32 * 1024
 _MAX_FORM_FIELDS = 1000
 _SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 
@@ -50,24 +51,24 @@ class Admission:
             except ClientDisconnect:
                 pass
             else:
-                send = self._counting(request, send) if scope["path"] in _TAKE_ONE_TIME_TOKENS else send
-                await self._app(scope, _again(body, receive), send)
+                await self._app(scope, _again(body, receive), self._counting(request, send))
 
     async def _admit(self, request: Request, closing: ExitStack) -> bytes:
         path = request.scope["path"]
+        _check_head(request.scope)
         check_host(request.headers, self._hosts)
         check_origin(request.headers, self._settings.origins)
-        _check_address(path, request.scope["query_string"])
         if path in _TAKE_ONE_TIME_TOKENS:
             self._failures.check((_client(request), "one-time"))
         if path in ("/healthz", *_TAKE_ONE_TIME_TOKENS) or path.startswith("/static/"):
             return await read_body(request, _OPEN_BODY_BYTES)
         if path == webhook.PATH and self._service.settings.channels.webhook:  # its signature is its token
-            return await read_body(request, webhook.MAX_BODY_BYTES)
+            self._requests.check(webhook.PATH)
+            return await read_body(request, webhook.MAX_BODY_BYTES, is_json=True)
         user = request.scope["user"] = await self._identify(request)
         self._requests.take(user.id)
         closing.enter_context(self._open.counting(user.id))
-        body = await read_body(request, int(self._settings.max_body_mb * 2**20))
+        body = await read_body(request, int(self._settings.max_body_mb * 2**20), "service.max_body_mb")
         if "authorization" not in request.headers:
             _check_cookie_use(request, body)
         return body
@@ -91,18 +92,28 @@ class Admission:
         return user
 
     def _counting(self, request: Request, send: Send) -> Send:
+        """Where a route checks the credentials, only its answer tells whether they were good."""
+        path = request.scope["path"]
+
         async def send_and_count(message: Message) -> None:
-            if message["type"] == "http.response.start" and message["status"] >= 400:
-                self._failures.count((_client(request), "one-time"))
+            if message["type"] == "http.response.start":
+                if path == webhook.PATH and message["status"] != 401:  # so no stranger uses up the allowance
+                    self._requests.count(path)
+                elif path in _TAKE_ONE_TIME_TOKENS and message["status"] >= 400:
+                    self._failures.count((_client(request), "one-time"))
             await send(message)
 
-        return send_and_count
+        return send_and_count if path in (webhook.PATH, *_TAKE_ONE_TIME_TOKENS) else send
 
 
-def _check_address(path: str, query: bytes) -> None:
-    if len(path) + len(query) > _MAX_URL_BYTES:
+def _check_head(scope: Scope) -> None:
+    query = scope["query_string"]
+    if len(scope["raw_path"]) + len(query) > _MAX_URL_BYTES:
         raise ApiError(414, "url_too_long", f"A URL holds at most {_MAX_URL_BYTES:,} bytes.")
-    if "\0" in path or b"%00" in query:
+    if sum(len(name) + len(value) for name, value in scope["headers"]) > _MAX_HEADER_BYTES:
+        message = f"The headers, cookies included, hold at most {_MAX_HEADER_BYTES:,} bytes."
+        raise ApiError(431, "headers_too_large", message)
+    if "\0" in scope["path"] or b"%00" in query:
         raise ApiError(400, "bad_url", "A URL cannot hold a NUL character.")
 
 

@@ -49,6 +49,11 @@ def test_a_click_shows_what_it_fetched_and_stale_refs_are_refused(gate, site):
     assert gate.call("browser_click", ref=current).is_error
 
 
+def test_a_page_nested_past_the_limit_is_cut_and_does_not_seem_frozen(gate, site):
+    page = visit(gate, site.serve("<h1>Top</h1>" + "<blockquote>a" * 400))
+    assert all(words in page.text for words in ("# Top", "(nested too deeply)")), page.text
+
+
 def test_typing_needs_a_field(gate, site):
     page = visit(gate, site.serve("<button>Go</button><div contenteditable>Draft</div>"))
     assert "not an <input>" in gate.call("browser_type", ref=ref(page, "Go"), text="x").text

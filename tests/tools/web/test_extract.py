@@ -167,6 +167,11 @@ def test_size_is_limited_after_decompression(site, extract):
     assert "20 MiB" in extract(site.serve("/", bomb, content_encoding="gzip")).text
 
 
+def test_a_pages_elements_and_a_urls_length_are_limited(site, extract):
+    assert "100,000 elements" in extract(site.serve("/", "<p>a" * 100_000, kind="text/html")).text
+    assert "65,536 characters" in extract(f"{site.url}/".ljust(65_537, "a")).text
+
+
 def test_a_redirect_loop_ends(site, extract):
     assert "redirected more than" in extract(site.serve("/", status=301, location="/")).text
     assert len(site.requests) == MAX_REDIRECTS + 1

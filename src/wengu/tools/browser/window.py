@@ -9,7 +9,7 @@ from wengu.core.errors import ToolError
 from wengu.home.sections.browser import BrowserSettings
 from wengu.tools.browser.chromium import cause, launch
 from wengu.tools.browser.proxy import Check, VettingProxy
-from wengu.tools.browser.snapshot import Node, Refs, render
+from wengu.tools.browser.snapshot import MAX_DEPTH, Node, Refs, render
 from wengu.tools.browser.tabs import Tabs
 
 _ACTION_SECONDS = 5
@@ -118,7 +118,9 @@ class Window:
         born, base, title, has_editor = await page.evaluate(_SURVEY)
         # A frame that never loads, such as a lazy one, would hold the snapshot for the whole time allowed.
         is_held = any(not frame.url for frame in page.frames)
-        tree = await page.aria_snapshot_json(mode="ai", timeout=_FRAME_SECONDS * 1000 if is_held else None)
+        timeout = _FRAME_SECONDS * 1000 if is_held else None
+        # Chromium never hands over a tree that is much deeper, and the page would seem frozen.
+        tree = await page.aria_snapshot_json(mode="ai", depth=MAX_DEPTH + 1, timeout=timeout)
         if has_editor:
             await _read_editors(page, tree)
         self._shown, self.shown_url = page, page.url

@@ -14,6 +14,8 @@ from wengu.tools.kit import Kit
 
 Address = IPv4Address | IPv6Address
 
+MAX_URL_CHARACTERS = 65_536
+
 _PORTS = {"http": 80, "https": 443}
 _NUMERIC_HOST = Pattern(r"[0-9][0-9a-fx.]*")
 _NAT64 = ip_network("64:ff9b::/96")
@@ -51,6 +53,8 @@ class AddressGuard:
 
 def parse_url(url: str) -> httpx2.URL:
     """No message repeats the URL, which may be a secret."""
+    if len(url) > MAX_URL_CHARACTERS:
+        raise ToolError(f"Refused: the URL is longer than the limit of {MAX_URL_CHARACTERS:,} characters.")
     try:
         parsed = httpx2.URL(url.strip())
         has_host = parsed.host != "" and "%" not in parsed.host

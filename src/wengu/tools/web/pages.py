@@ -13,6 +13,7 @@ from wengu.tools.documents.formats import document_lines
 from wengu.tools.web.fetching import Reply
 
 MAX_CHARACTERS = 5_000_000
+MAX_ELEMENTS = 100_000  # extraction takes about 3 KB of memory for each
 NEEDS_EXTRA = needs_extra("This tool", "web")
 
 _MAX_LINKS = 200
@@ -62,6 +63,8 @@ def _markdown(html: str, url: str) -> str:
     tree = trafilatura.load_html(html if _LOOKS_LIKE_HTML.match(html) else f"<html>{html}</html>")
     if tree is None:
         raise ToolError(_NO_TEXT)
+    if tree.xpath("count(//*)") > MAX_ELEMENTS:
+        raise ToolError(f"The page has more than the limit of {MAX_ELEMENTS:,} elements.")
     title, links = " ".join((tree.findtext(".//title") or "").split()), _resolve_links(tree, url)
     text = trafilatura.extract(tree, output_format="markdown", include_links=True, favor_recall=True) or ""
     if links and "](" not in text:  # on an index page, it drops them all as navigation

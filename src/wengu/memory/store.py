@@ -13,10 +13,11 @@ from wengu.core.errors import UsageError
 from wengu.home.folder import Home
 from wengu.home.journal import Edit
 from wengu.home.temporary import warn_if_temporary
-from wengu.memory import profile, upkeep
+from wengu.memory import upkeep
 from wengu.memory.entry import DEFAULT_IMPORTANCE, Entry, Kind
 from wengu.memory.entry_text import checked_entry, free_id, summary, wording
 from wengu.memory.files import name_for
+from wengu.memory.profile import OnFault, read_profile, read_rules
 from wengu.memory.store_cache import ParseCache
 from wengu.memory.store_changes import Batch, Changes
 from wengu.memory.store_reader import Reader
@@ -200,11 +201,11 @@ class MemoryStore:
         usages, today = self._usage.of_all(), clock.now().date()
         return {entry.id: upkeep.strength(entry, usages.get(entry.id, Usage()), today) for entry in entries}
 
-    def profile(self) -> str:
-        return profile.read_profile(self._root)
+    def profile(self, *, on_fault: OnFault | None = None) -> str:
+        return read_profile(self._root, on_fault)
 
-    def rules(self) -> builtins.list[str]:
-        return profile.read_rules(self._root)
+    def rules(self, *, on_fault: OnFault | None = None) -> builtins.list[str]:
+        return read_rules(self._root, on_fault)
 
     def today(self) -> datetime.date:
         """In the user's zone, since "until Friday" ends at their midnight."""

@@ -49,6 +49,7 @@ _ABOUT_THE_PAST = Pattern(
 )
 
 _FAILED = Phrase("Going on without recalling memories: {error}", "无法读取记忆，本轮不使用记忆：{error}")
+_LEFT_OUT = Phrase("Files left out of this turn: {count}. {error}", "本轮有 {count} 个文件未被使用：{error}")
 _TOO_LONG = Phrase(
     "The model sees only part of {name}: there is room for about {tokens:,} tokens. Shorten it.",
     "模型只能看到 {name} 的一部分：可用空间约 {tokens:,} 个 token。请精简内容。",
@@ -93,7 +94,7 @@ class Recalling:
         usable = [entry for entry in stored if entry not in overridden and self._may_see(entry)]
         found = recall(self.store, usable, message, strength, search=search)
         room = self._room()
-        presets = self._presets(room, strength, lambda text, line: None if text in told else warn(line))
+        presets = self._presets(room, strength, told, warn)
         chosen = _within(round(room * strength), self._helpful(found, message), strength)
         notes = presets | {_text(entry): _kind(entry, strength) for entry in chosen}
         if fresh := [entry for entry in chosen if _text(entry) not in told]:
@@ -134,18 +135,21 @@ class Recalling:
         window = learned or self.model.context_window or self.settings.context_window
         return min((window or guessed_window(self.model)) // _WINDOW_SHARE, _MOST_TOKENS)
 
-    def _presets(self, room: int, strength: float, on_cut: Callable[[str, str], None]) -> dict[str, str]:
+    def _presets(self, room: int, strength: float, told: dict[str, str], warn: Warn) -> dict[str, str]:
         """The profile and the rules. Rules are orders and no memories, so strength does not touch them."""
         presets = {}
+        faults: list[WenguError] = []
         for kind, text, tokens in (
-            ("profile", self.store.profile() if strength else "", room // 2),
-            ("rule", "\n".join(self.store.rules()), room),
+            ("profile", self.store.profile(on_fault=faults.append) if strength else "", room // 2),
+            ("rule", "\n".join(self.store.rules(on_fault=faults.append)), room),
         ):
             whole = "\n".join(line for line in text.strip().splitlines() if not find_secrets(line))
             if short := shorten(whole, tokens):
                 presets[short] = kind
-            if short != whole:
-                on_cut(short, _TOO_LONG.say(self.language, name=PRESET_FILES[kind], tokens=tokens))
+            if short != whole and short not in told:
+                warn(_TOO_LONG.say(self.language, name=PRESET_FILES[kind], tokens=tokens))
+        if faults:
+            warn(_LEFT_OUT.say(self.language, count=len(faults), error=faults[0]))
         return presets
 
     def _precedent(

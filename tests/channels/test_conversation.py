@@ -219,3 +219,13 @@ def test_only_the_workspaces_own_harmless_files_go_out(connect, tmp_path):
     rig.settle()
 
     assert [each.file for each in rig.platform.sent if each.file] == [("old.txt", b"TOKEN=1")]
+
+
+def test_files_past_the_fifth_are_named(rig):
+    names = [f"part{new_id()}.txt" for _ in range(6)]
+    for name in names:
+        (rig.service.homes.workspace(rig.site.user) / name).write_text("x")
+    rig.say(rig.script(" ".join(f"[a]({name})" for name in names)))
+
+    assert rig.reply("at most 5 files").text.endswith(f": {names[5]}")
+    assert [each.file[0] for each in rig.platform.sent if each.file] == names[:5]

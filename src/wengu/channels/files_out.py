@@ -27,6 +27,10 @@ _TOO_LARGE = Phrase(
     "{name} is over the limit of {megabytes:g} MB, so it stays in the workspace.",
     "{name} 超过 {megabytes:g} MB 的上限，仍保存在工作区中。",
 )
+_TOO_MANY = Phrase(
+    "A reply takes at most {limit} files. Ask with `/file PATH` for these: {names}",
+    "一条回复最多附 {limit} 个文件。其余文件可用 `/file 路径` 获取：{names}",
+)
 _UNSENDABLE = Phrase(
     "{name} cannot be sent on this platform, so it stays in the workspace.",
     "此平台无法发送 {name}，文件仍保存在工作区中。",
@@ -39,7 +43,10 @@ def named_files(kit: Kit, markdown: str, since: datetime, limit: int, language: 
     for name, is_linked in list(dict.fromkeys(_names(markdown)))[:_MOST_NAMES]:
         if (path := _sendable(kit, name)) and (is_linked or path.stat().st_mtime >= since.timestamp()):
             found[path] = None
-    return [_content(path, limit, language) for path in list(found)[:MOST_FILES]]
+    contents = [_content(path, limit, language) for path in list(found)[:MOST_FILES]]
+    if left := [path.relative_to(kit.workspace).as_posix() for path in list(found)[MOST_FILES:]]:
+        contents.append(Content(literal(_TOO_MANY.say(language, limit=MOST_FILES, names=", ".join(left)))))
+    return contents
 
 
 def asked_file(kit: Kit, name: str, limit: int, language: Language) -> Content:
@@ -50,7 +57,8 @@ def asked_file(kit: Kit, name: str, limit: int, language: Language) -> Content:
 
 def apology(name: str, size: int, limit: int, language: Language) -> Content:
     phrase = _TOO_LARGE if 0 < limit < size else _UNSENDABLE
-    return Content(literal(phrase.say(language, name=name, megabytes=round(limit / 2**20, 3))))
+    megabytes = limit / (2**20 if limit % 10**6 else 10**6)  # as the setting or the platform states it
+    return Content(literal(phrase.say(language, name=name, megabytes=round(megabytes, 3))))
 
 
 def _names(markdown: str) -> Iterator[tuple[str, bool]]:

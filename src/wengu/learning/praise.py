@@ -136,11 +136,19 @@ def is_praise(message: str, *, answers_question: bool, was_taught: bool = False)
     )
 
 
+def _plainly(message: str) -> str:
+    return _ROUNDABOUT_PRAISE.sub("good", folded(message)).replace("没错", "正确")
+
+
+def _clauses(text: str) -> list[str]:
+    return [_FROM_NOW_ON.sub("good", each.strip()) for each in _CLAUSE_END.split(text) if each.strip()]
+
+
 def _beside_warmth(message: str) -> list[str] | None:
     """After a lesson, one warm clause will do. None if there is none, or anything is asked or held back."""
-    text = _ROUNDABOUT_PRAISE.sub("good", folded(message)).replace("没错", "正确")
+    text = _plainly(message)
     text = re.sub(r"\bbut (?=ye[sp]|that's|right|correct)|[，,]?不过(?=是?对)", "", text)
-    clauses = [_FROM_NOW_ON.sub("good", each.strip()) for each in _CLAUSE_END.split(text) if each.strip()]
+    clauses = _clauses(text)
     if _is_no_verdict(text):
         return None
     if any(_HOLDS_BACK.search(each) or gives_an_order(each) for each in clauses):
@@ -197,8 +205,8 @@ def lets_it_stand(message: str) -> bool:
 
 def _opens_with_approval(message: str) -> bool:
     """A plain verdict, and then anything that holds nothing back and gives nothing to act on."""
-    text = _ROUNDABOUT_PRAISE.sub("good", folded(message)).replace("没错", "正确")
-    clauses = [_FROM_NOW_ON.sub("good", each.strip()) for each in _CLAUSE_END.split(text) if each.strip()]
+    text = _plainly(message)
+    clauses = _clauses(text)
     if not clauses or _is_no_verdict(text) or not _ONLY_KIND_WORDS.fullmatch(clauses[0]):
         return False
     rest = [each for each in clauses[1:] if not _ONLY_KIND_WORDS.fullmatch(each)]
@@ -228,10 +236,10 @@ def _qualifies(text: str) -> bool:
 
 def _beside_praise(message: str, *, answers_question: bool, was_taught: bool) -> list[str] | None:
     """The clauses that say something else. None if there is no praise, or if they ask for anything."""
-    text = _ROUNDABOUT_PRAISE.sub("good", folded(message)).replace("没错", "正确")
+    text = _plainly(message)
     if _is_no_verdict(text):
         return None
-    clauses = [_FROM_NOW_ON.sub("good", each.strip()) for each in _CLAUSE_END.split(text) if each.strip()]
+    clauses = _clauses(text)
     kind = [clause for clause in clauses if _ONLY_KIND_WORDS.fullmatch(clause)]
     others = [clause for clause in clauses if clause not in kind]
     if any(map(_asks_for_more, others)):

@@ -14,6 +14,7 @@ from wengu.agent.turn_parts import fitter_for, teams_of
 from wengu.agent.turns import Listener, Paths, Submission, Turns
 from wengu.core.errors import UsageError, WenguError
 from wengu.core.events import LiveEvent, Rating
+from wengu.core.language import Phrase
 from wengu.core.model import Model
 from wengu.core.tool import Tool
 from wengu.core.turns import split_turns
@@ -32,6 +33,11 @@ from wengu.tools.permissions.grants import Grants
 
 if TYPE_CHECKING:
     from wengu.teams.teams import Teams
+
+_NOTHING_TO_RATE = Phrase("Nothing to rate yet.", "还没有可评价的内容。")
+_NOTHING_TO_SAVE = Phrase("Nothing to save as a skill yet.", "还没有可保存为技能的内容。")
+_NOTHING_TO_REWIND = Phrase("Nothing to rewind yet.", "还没有可回退的内容。")
+_NOTHING_TO_COMPACT = Phrase("Nothing to compact yet.", "还没有可压缩的内容。")
 
 
 class Agent:
@@ -133,6 +139,8 @@ class Agent:
 
     def register_tool(self, function: Tool | Callable[..., Any]) -> None:
         """Offer a tool, or a plain function as one. It replaces any tool of the same name."""
+        if not (isinstance(function, Tool) or callable(function)):
+            raise UsageError(f"A tool must be a function or a Tool, not {type(function).__name__}.")
         self.tools.register(function if isinstance(function, Tool) else tool(function))
 
     def talk(self, text: str) -> str:
@@ -226,8 +234,8 @@ class Agent:
     async def afeedback(self, rating: Rating, text: str = "", *, session: str | None = None) -> list[str]:
         if rating not in ("good", "bad"):
             raise UsageError(f"The rating must be 'good' or 'bad', not {rating!r}.")
-        with self._turns.revisit(session, if_none="Nothing to rate yet.") as conversation:
-            return await self._parts.teacher.rate(conversation, rating, self.kit.secrets.mask(text))
+        with self._turns.revisit(session, if_none=_NOTHING_TO_RATE.both()) as conversation:
+            return await self._parts.teacher.rate(conversation, rating, self.kit.secrets.mask(text or ""))
 
     def teach(
         self, name: str | None = None, *, session: str | None = None, instructions: str | None = None
@@ -236,19 +244,19 @@ class Agent:
         if instructions is not None:
             masked = self.kit.secrets.mask(instructions)
             return [self._parts.teacher.save_instructions(name or "", masked).text]
-        with self._turns.revisit(session, if_none="Nothing to save as a skill yet.") as conversation:
+        with self._turns.revisit(session, if_none=_NOTHING_TO_SAVE.both()) as conversation:
             line = block_on(self._parts.teacher.save_work(conversation, name))
             conversation.emit(line)
         return [line.text]
 
     def rewind(self, session: str | None = None) -> list[str]:
         """Take back the latest turn and its files; again, for the one before. Returns the lines to show."""
-        with self._turns.revisit(session, if_none="Nothing to rewind yet.") as conversation:
+        with self._turns.revisit(session, if_none=_NOTHING_TO_REWIND.both()) as conversation:
             return self._parts.rewinder.rewind(conversation)
 
     def compact(self, session: str | None = None) -> bool:
         """Summarise a conversation's middle now, for the model only. False if there is too little of it."""
-        with self._turns.revisit(session, if_none="Nothing to compact yet.") as conversation:
+        with self._turns.revisit(session, if_none=_NOTHING_TO_COMPACT.both()) as conversation:
             request = "".join(turn.start.text for turn in split_turns(conversation.events)[-1:])
             fitter = fitter_for(self._parts, conversation, self.settings.language_for(request))
             return block_on(fitter.compact())

@@ -13,6 +13,7 @@ from wengu.agent.turn_parts import recalling_for, recipes_for, runner_for
 from wengu.core.errors import UsageError
 from wengu.core.events import LiveEvent, Steered
 from wengu.core.frozen import frozen
+from wengu.core.language import Phrase
 from wengu.core.turns import split_turns
 from wengu.home.images import read_image
 from wengu.runtime.attachments import attach
@@ -25,6 +26,7 @@ from wengu.sessions.tracing import trace_listener
 
 Listener = Callable[[LiveEvent], None]
 Paths = Sequence[str | Path]
+_UNKNOWN = Phrase("There is no conversation named {name!r}.", "没有名为 {name!r} 的对话。")
 
 
 @frozen
@@ -123,7 +125,7 @@ class Turns:
         sessions = self._parts.kit.sessions
         name = session or self._latest_session or sessions.latest()
         if name is None or not sessions.exists(name):
-            raise UsageError(f"There is no conversation named {name!r}." if session else if_none)
+            raise UsageError(_UNKNOWN.both(name=name) if session else if_none)
         log = sessions.open(name)
         with log.exclusive():
             yield log

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from wengu.cli.output import one_line, show, show_table
 from wengu.core.language import Language, Phrase
+from wengu.slash.change_labels import summary_in
 from wengu.slash.formats import local_time
 from wengu.slash.learning_labels import alert_line, status_lines
 
@@ -40,7 +41,10 @@ def show_report(report: "LearningReport", language: Language) -> None:
         _REVISIONS: [
             (r.skill, f"v{r.version}", _rate(r.before), "->", _rate(r.after)) for r in report.revisions
         ],
-        _REACH: [(c.change, str(c.tasks), c.summary, c.prompt, undone * c.undone) for c in report.changes],
+        _REACH: [
+            (c.change, str(c.tasks), summary_in(c.summary, language), c.prompt, undone * c.undone)
+            for c in report.changes
+        ],
         _DECISIONS: [
             (local_time(d.time), d.kind, d.subject, one_line(d.detail, 80)) for d in report.decisions
         ],

@@ -1,6 +1,7 @@
 """The entry point, and the one place where a fault becomes a message and an exit status."""
 
 import gc
+import os
 import sys
 import warnings
 from importlib import import_module
@@ -12,7 +13,9 @@ import click
 from wengu.cli.help import SpeakingContext, with_translated_help
 from wengu.cli.options import turn_options
 from wengu.cli.output import note, show_error, tolerate_any_encoding
+from wengu.cli.speech import interface_language
 from wengu.core.errors import UsageError, WenguError
+from wengu.core.language import in_language
 
 FAILED, BAD_USAGE, INTERRUPTED = 1, 2, 130
 _COLLECT_AFTER = (200_000, 1, 1)  # more objects than a start makes, since nearly all of those live on
@@ -64,6 +67,22 @@ class _LazyGroup(click.Group):
         command: click.Command = getattr(module, f"{cmd_name}_" if iskeyword(cmd_name) else cmd_name)
         return with_translated_help(command)
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if not (args[0] in _MODULES or args[0].startswith("-") or ctx.resilient_parsing):
+            from wengu.cli.misuse import unknown_command
+
+            raise unknown_command(args[0], _MODULES)
+        return super().resolve_command(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except WenguError as error:  # the flags that choose a language are gone once `main` has it
+            error.args = (in_language(error, interface_language()),)
+            raise
+
 
 @click.group(
     cls=_LazyGroup, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
@@ -85,17 +104,25 @@ def wengu(ctx: click.Context, latest: bool, resume: str | None) -> None:
         raise UsageError("--continue and --resume open the chat. With a command, use --session NAME.")
 
 
+def _show_warning(warning: Warning | str) -> None:
+    language = interface_language() if click.get_current_context(silent=True) else "en"
+    note(f"wengu: {in_language(warning, language)}", color="yellow")
+
+
 def main() -> NoReturn:
     gc.set_threshold(*_COLLECT_AFTER)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # its search for them opens every package
     tolerate_any_encoding()
-    warnings.showwarning = lambda message, *_, **__: note(f"wengu: {message}", color="yellow")
+    warnings.showwarning = lambda message, *_, **__: _show_warning(message)
     try:
         status = wengu.main(prog_name="wengu", standalone_mode=False, windows_expand_args=False)
     except WenguError as error:
         show_error(str(error))
         status = BAD_USAGE if isinstance(error, UsageError) else FAILED
     except click.ClickException as error:
-        error.show()
+        from wengu.cli.misuse import show_misuse
+
+        show_misuse(error)
         status = error.exit_code
     except (click.Abort, KeyboardInterrupt):
         status = INTERRUPTED

@@ -14,12 +14,18 @@ from wengu.cli.output import is_terminal, note, show, show_json
 from wengu.cli.reading import text_of
 from wengu.core.errors import UsageError, WenguError
 from wengu.core.events import Event, LiveEvent, Status
+from wengu.core.language import Phrase
 from wengu.core.model import TextDelta
 from wengu.core.turns import split_turns
 from wengu.runtime.result import Result
 
 if TYPE_CHECKING:
     from wengu.agent import Agent
+
+_EMPTY = Phrase(
+    "The task is empty. Use `wengu run TASK`, or pipe it to `wengu run -`.",
+    "任务是空的。请用 `wengu run 任务`，或通过管道传给 `wengu run -`。",
+)
 
 
 class OneTask:
@@ -56,7 +62,7 @@ class OneTask:
 
     def _work(self, task: str) -> "tuple[Agent, Result]":
         if not task:
-            raise UsageError("The task is empty. Use `wengu run TASK`, or pipe it to `wengu run -`.")
+            raise UsageError(_EMPTY.both())
         agent = self._open()
         return agent, asyncio.run(
             agent.arun(

@@ -59,6 +59,16 @@ def home_option(command: _Command) -> _Command:
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
+
+def list_by_default(listing: click.Command, as_json: bool) -> None:
+    """For a group that may be given no command. If it has one, its --json passes to that."""
+    ctx = click.get_current_context()
+    if ctx.invoked_subcommand is None:
+        ctx.invoke(listing, as_json=as_json)
+    elif as_json:
+        ctx.default_map = {ctx.invoked_subcommand: {"as_json": True}}
+
+
 _TURN_OPTIONS = (
     _flag("-y", "--yes", "auto_approve", is_flag=True, help="Approve whatever would be asked."),
     _flag("-m", "--model", "--model-name", "model_name", metavar="NAME", help="A model's name or GGUF path."),

@@ -7,9 +7,21 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import cast
 
+from wengu.cli.output import is_terminal
 from wengu.core.errors import UsageError
+from wengu.core.language import Phrase
 
 MAX_INPUT_BYTES = 4 * 1024 * 1024
+_NO_EDITOR = Phrase(
+    "There is no terminal to open an editor in. Give the new value as an argument, or set EDITOR.",
+    "没有可打开编辑器的终端。请把新内容作为参数给出，或设置 EDITOR。",
+)
+
+
+def require_editor() -> None:
+    """With no terminal, the system's own editor would draw its screen into a pipe."""
+    if not (is_terminal(sys.stdin) or os.environ.get("VISUAL") or os.environ.get("EDITOR")):
+        raise UsageError(_NO_EDITOR.both())
 
 
 def text_of(words: Sequence[str]) -> str:

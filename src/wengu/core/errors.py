@@ -23,7 +23,7 @@ FailureKind = Literal[
 
 
 class WenguError(Exception):
-    """Front ends show the message as it is, with no traceback."""
+    """Front ends show the message with no traceback, and one made by `Phrase.both` in the user's language."""
 
 
 class UsageError(WenguError):

@@ -11,9 +11,9 @@ from wengu.core.budget import Budget, Limit
 from wengu.core.errors import ModelError
 from wengu.core.events import Log, Reminded, Spent, Steered, ToolFinished, ToolStarted, TurnEnded
 from wengu.core.frozen import frozen
-from wengu.core.language import Language, Phrase
+from wengu.core.language import Language, Phrase, in_language
 from wengu.core.messages import ToolCall, ToolResult
-from wengu.core.model import Model, Reply, Request
+from wengu.core.model import Model, Reply, Request, Setback
 from wengu.core.repetition import RepetitionGuard
 from wengu.core.tool import Toolbox, unwrapped
 
@@ -106,7 +106,9 @@ class Loop:
     async def _ask(self, request: Request) -> Reply:
         async with aclosing(self.model.stream(request)) as stream:
             async for item in stream:
-                self.log.emit(item)
+                self.log.emit(
+                    Setback(in_language(item.text, self.language)) if isinstance(item, Setback) else item
+                )
                 if isinstance(item, Reply):
                     return item
         raise ModelError(f"{self.model.profile.name} ended its stream without a reply.", "cut_stream")
@@ -133,7 +135,7 @@ class Loop:
         try:
             summary = await self._think(must_answer=True)
         except ModelError as failure:
-            return TurnEnded("cut_short", error=f"{error} {failure}")
+            return TurnEnded("cut_short", error=f"{error} {in_language(failure, self.language)}")
         return TurnEnded("cut_short", summary.message.text.strip(), error)
 
     def _ending(self, reply: Reply) -> TurnEnded:

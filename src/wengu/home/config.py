@@ -12,6 +12,8 @@ from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 from pydantic import BaseModel, SecretStr, ValidationError
 
 from wengu.core.errors import UsageError
+from wengu.core.language import Phrase
+from wengu.core.text import abridged
 from wengu.home import sources
 from wengu.home.settings import Settings
 from wengu.home.sources import Given, Key
@@ -21,6 +23,10 @@ Types = Mapping[Key, Sequence[Any]]
 """Each key, with the types that its value may have."""
 
 _SURELY_A_TYPO = 0.85
+_BAD_VALUE = Phrase("{place}: bad value for {key}. {cause}.", "{place}：{key} 的值无效（{cause}）。")
+_NEAREST = Phrase("Did you mean {names}?", "是不是想写 {names}？")
+_ALL = Phrase("The settings are {names}.", "可用的设置有 {names}。")
+_UNKNOWN = Phrase("{place}: there is no setting {key}. {advice}", "{place}：没有 {key} 这项设置。{advice}")
 
 
 def load_settings(home: Path, overrides: Mapping[str, object]) -> Settings:
@@ -94,8 +100,8 @@ def require_known(key: Key, place: str, types: Types) -> None:
     same_name = [".".join(known) for known in types if len(known) > 1 and known[-1:] == key]
     nearest = same_name or _nearest(key, types, cutoff=0.6)
     names = ", ".join(known[0] for known in types if len(known) == 1)
-    advice = f"Did you mean {' or '.join(nearest)}?" if nearest else f"The settings are {names}."
-    raise UsageError(f"{place}: there is no setting {'.'.join(key)}. {advice}")
+    advice = _NEAREST.both(names=" or ".join(nearest)) if nearest else _ALL.both(names=names)
+    raise UsageError(_UNKNOWN.both(place=place, key=abridged(".".join(key), 200), advice=advice))
 
 
 def _types(schema: type[BaseModel], section: Key = ()) -> Iterator[tuple[Key, Sequence[Any]]]:
@@ -165,4 +171,4 @@ def _invalid(error: ValidationError, chosen: Mapping[Key, Given]) -> UsageError:
     first = error.errors()[0]
     key = tuple(map(str, first["loc"]))
     place = next((given.place for given in chosen.values() if key[: len(given.key)] == given.key), "Settings")
-    return UsageError(f"{place}: bad value for {'.'.join(key)}. {first['msg']}.")
+    return UsageError(_BAD_VALUE.both(place=place, key=".".join(key), cause=first["msg"]))

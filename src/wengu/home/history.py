@@ -4,12 +4,23 @@ from difflib import unified_diff
 from typing import TYPE_CHECKING
 
 from wengu.core.errors import NotFoundError, UsageError
+from wengu.core.language import Phrase
 from wengu.home.changes import ID_LENGTH, Change
 from wengu.home.textfiles import decode
 from wengu.home.undoing import Undoing, with_undone
 
 if TYPE_CHECKING:
     from wengu.home.repository import Repository, Revision
+
+_AMBIGUOUS = Phrase(
+    "{count} changes begin with {id!r}. Give more of the id.",
+    "有 {count} 项变更以 {id!r} 开头。请多给几位编号。",
+)
+_NO_LESSON = Phrase("There is no lesson to undo.", "没有可撤销的学习成果。")
+_UNKNOWN = Phrase(
+    "There is no change {id!r}. `wengu log` lists them.", "没有 {id!r} 这项变更。可用 `wengu log` 查看。"
+)
+_UNDONE = Phrase("Change {id} is already undone.", "变更 {id} 已经撤销过了。")
 
 
 def find_change(repository: "Repository", id: str) -> tuple["Revision", bool]:
@@ -18,7 +29,7 @@ def find_change(repository: "Repository", id: str) -> tuple["Revision", bool]:
     if not matches:
         raise not_found(id)
     if len(matches) > 1:
-        raise UsageError(f"{len(matches)} changes begin with {id!r}. Give more of the id.")
+        raise UsageError(_AMBIGUOUS.both(count=len(matches), id=id))
     return matches[0]
 
 
@@ -31,14 +42,14 @@ def chosen_to_undo(repository: "Repository", undoing: Undoing, id: str | None) -
         return members
     revision, undone = find_change(repository, id)
     if undone:
-        raise UsageError(f"Change {revision.id[:ID_LENGTH]} is already undone.")
+        raise UsageError(_UNDONE.both(id=revision.id[:ID_LENGTH]))
     return [revision]
 
 
 def not_found(id: str | None) -> UsageError:
     if id is None:
-        return UsageError("There is no lesson to undo.")
-    return NotFoundError(f"There is no change {id!r}. `wengu log` lists them.")
+        return UsageError(_NO_LESSON.both())
+    return NotFoundError(_UNKNOWN.both(id=id))
 
 
 def describe(repository: "Repository", revision: "Revision", undone: bool) -> Change:

@@ -5,7 +5,13 @@ from itertools import count
 from pathlib import Path
 
 from wengu.core.errors import StorageError, WenguError
+from wengu.core.language import Phrase
 from wengu.home.locks import locked
+
+_IN_USE = Phrase(
+    "Wengu is running on the home {root}. Close it and try again.",
+    "温故正在使用主目录 {root}。请先关闭它再试。",
+)
 
 
 class _TakenError(WenguError):
@@ -23,7 +29,7 @@ def mark_in_use(root: Path) -> ExitStack:
 
 
 def require_unused(root: Path) -> None:
-    busy = StorageError(f"Wengu is running on the home {root}. Close it and try again.")
+    busy = StorageError(_IN_USE.both(root=root))
     for lock in root.glob("locks/*.lock"):
         with locked(root, lock.stem, busy=busy, wait=0):
             continue

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from wengu.core.errors import StorageError, UsageError
 from wengu.core.frozen import frozen
+from wengu.core.language import Phrase
 from wengu.core.patterns import Pattern
 from wengu.home.textfiles import Decoded, read_text
 
@@ -23,7 +24,11 @@ _ENV_LINE = Pattern(
     (?:(?<!\s)\s+\#.*)?""",
     re.VERBOSE | re.IGNORECASE,
 )
-_TOML_LINE = Pattern(r"\s*(?:\[+(?P<section>[^\]#]+)\]|(?P<key>[^=#]+)=)")
+_TOML_LINE = Pattern(r"\s*(?:\[++(?P<section>[^\]#]++)\]|(?P<key>[^=#]+)=)")
+_BAD_LINE = Phrase(
+    '{path}, line {number}: {problem}. Write each as name = "text" or name = 5.',
+    '{path} 第 {number} 行有误（{problem}）。每项应写成 name = "text" 或 name = 5。',
+)
 
 
 @frozen
@@ -80,9 +85,7 @@ def from_toml(text: str, path: Path, free_tables: Container[Key] = ()) -> list[G
         problem, _, position = str(error).rpartition(" (at ")
         at_line = re.match(r"line (\d+)", position)
         number = at_line[1] if at_line else text.rstrip().count("\n") + 1
-        raise UsageError(
-            f'{path}, line {number}: {problem}. Write each as name = "text" or name = 5.'
-        ) from None
+        raise UsageError(_BAD_LINE.both(path=path, number=number, problem=problem)) from None
     except (RecursionError, ValueError):
         raise UsageError(f"{path}: a value is nested too deeply or is too long.") from None
     lines = _lines_of_keys(text)

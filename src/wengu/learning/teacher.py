@@ -26,6 +26,8 @@ _NOTED_BAD = Phrase(
     "已记录。请在这个对话里告诉我正确的做法，我就能学会。",
 )
 _ONLY_A_TEST = Phrase("Noted. A test run teaches nothing.", "已记录。测试运行不用于学习。")
+_NO_TURN = Phrase("There is no turn to rate yet.", "还没有可评价的回答。")
+_NO_WORK = Phrase("There is no work to save yet.", "还没有可保存的工作。")
 
 
 def _confirmation(message: str, turn: Turn) -> str | None:
@@ -70,30 +72,35 @@ class Teacher:
         """Feedback by command. Returns the lines for the user, which are logged too."""
         start = len(log.events)
         self._notice_edits(log)
-        log.emit(await self.take_feedback(log, rating, text))
+        line = await self.take_feedback(log, rating, text)
+        rated = len(log.events)
         if rating == "bad":
             self._witness.remember_correction(log, text, self._language or detect_language(text))
+        has_told = any(isinstance(event, Learned) for event in log.events[rated:])
+        if not (has_told and line.text in (_NOTED_BAD.en, _NOTED_BAD.zh)):  # which asks for the right way
+            log.emit(line)
         return [event.text for event in log.events[start:] if isinstance(event, Notice | Learned)]
 
     async def take_feedback(self, log: Conversation, rating: Rating, text: str) -> Learned | Notice:
         """Rate the latest turn and learn from it. Returns the line for the user, which the caller logs."""
         turns = tasks_in(log)
         if not turns:
-            raise UsageError("There is no turn to rate yet.")
+            raise UsageError(_NO_TURN.both())
         log.emit(FeedbackGiven(rating, text))
         language = self._language or detect_language(turns[-1].start.text)
         if turns[-1].start.is_test:
             return Notice(_ONLY_A_TEST.say(language))
         if rating == "bad":
             news = self._curator.after_criticism(log, turns[-1], language)
-            return Notice(" ".join([_NOTED_BAD.say(language), *news]))
+            noted = _NOTED_BAD.say(self._language or (detect_language(text) if text else language))
+            return Notice(" ".join([noted, *news]))
         return await self._saver().praised(log, turns, language)
 
     async def save_work(self, log: Conversation, name: str | None) -> Learned | Notice:
         """Save the latest work because the user asks, which confirms it too."""
         turns = tasks_in(log)
         if not turns:
-            raise UsageError("There is no work to save yet.")
+            raise UsageError(_NO_WORK.both())
         language = self._language or detect_language(turns[-1].start.text)
         if turns[-1].start.is_test:
             return Notice(_ONLY_A_TEST.say(language))

@@ -7,6 +7,7 @@ from datetime import date
 from numbers import Real
 
 from wengu.core.errors import UsageError
+from wengu.core.language import Phrase
 from wengu.core.patterns import Pattern
 from wengu.home.secrets import find_secrets
 from wengu.home.textfiles import with_line_feeds
@@ -18,9 +19,14 @@ MAX_OPEN_ITEMS = 100
 _SUMMARY_CHARACTERS = 60
 _NOT_TEXT = Pattern(r"[\x00-\x08\x0b-\x1f\ud800-\udfff]")
 _PASTED_CODES = Pattern(r"\x1b\[[\d;]*+m|\x00")
-_HOLDS_SECRET = (
+_HOLDS_SECRET = Phrase(
     "Not remembered: it holds a secret, and memories are plain text that is sent to the model. "
-    "Keep it in a password manager."
+    "Keep it in a password manager.",
+    "没有记住：其中含有密码或密钥，而记忆是会发送给模型的明文。请把它存入密码管理器。",
+)
+_EMPTY = Phrase("There is nothing to remember: the text is empty.", "没有可记住的内容：文字是空的。")
+_BAD_IMPORTANCE = Phrase(
+    "Importance is a number from 0 to 1, not {given!r}.", "重要度应是 0 到 1 之间的数，不能是 {given!r}。"
 )
 
 
@@ -30,11 +36,11 @@ def checked_entry(entry: Entry, secrets: Collection[str] = ()) -> Entry:
         if not isinstance(part, str):
             raise UsageError(f"A memory's words must be a string, not {type(part).__name__}.")
         if any(secret in part for secret in secrets):
-            raise UsageError(_HOLDS_SECRET)
+            raise UsageError(_HOLDS_SECRET.both())
     if not (text := _checked(entry.text)):
-        raise UsageError("There is nothing to remember: the text is empty.")
+        raise UsageError(_EMPTY.both())
     if not isinstance(entry.importance, Real) or not 0 <= entry.importance <= 1:
-        raise UsageError(f"Importance is a number from 0 to 1, not {entry.importance!r}.")
+        raise UsageError(_BAD_IMPORTANCE.both(given=entry.importance))
     for day in (entry.date, entry.expires):
         if day is not None and type(day) is not date:  # a datetime would not read back
             raise UsageError(f"A memory's days must be of type datetime.date, not {day!r}.")
@@ -59,7 +65,7 @@ def _checked(text: str) -> str:
             f"A memory cannot hold the character U+{ord(found[0]):04X}. Remove it and try again."
         )
     if find_secrets(text):
-        raise UsageError(_HOLDS_SECRET)
+        raise UsageError(_HOLDS_SECRET.both())
     return text
 
 

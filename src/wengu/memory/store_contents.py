@@ -7,11 +7,21 @@ from functools import cached_property
 from typing import NamedTuple
 
 from wengu.core.errors import NotFoundError, UsageError
+from wengu.core.language import Phrase
 from wengu.home.textfiles import Decoded
 from wengu.memory.entry import Entry
 from wengu.memory.entry_format import Record
 from wengu.memory.entry_text import free_id, wording
 from wengu.memory.files import MemoryFile
+
+_UNKNOWN = Phrase(
+    "No memory has the id {id}. List the entries to see their ids.",
+    "没有编号为 {id} 的记忆。列出记忆即可看到编号。",
+)
+_AMBIGUOUS = Phrase(
+    "{count} memories have an id that begins with {id!r}. Give more of it.",
+    "有 {count} 条记忆的编号以 {id!r} 开头。请多给几位。",
+)
 
 
 class Located(NamedTuple):
@@ -50,11 +60,9 @@ class Contents:
         prefix = id.strip().lower()
         found = [entry for entry in self.entries if prefix and entry.id.lower().startswith(prefix)]
         if not found:
-            raise NotFoundError(
-                f"No memory has the id {reprlib.repr(id)}. List the entries to see their ids."
-            )
+            raise NotFoundError(_UNKNOWN.both(id=reprlib.repr(id)))
         if len(found) > 1:
-            raise UsageError(f"{len(found)} memories have an id that begins with {id!r}. Give more of it.")
+            raise UsageError(_AMBIGUOUS.both(count=len(found), id=id))
         return found[0]
 
     def copies(self, entry: Entry) -> list[Entry]:

@@ -4,6 +4,7 @@ from functools import partial
 from importlib import import_module
 
 from wengu.core.errors import UsageError
+from wengu.core.language import Phrase
 from wengu.core.model import KnowsWindow, Model, Purpose, Usage
 from wengu.home.settings import Settings
 from wengu.models.pacing import Clock
@@ -22,6 +23,14 @@ _PROTOCOLS = {
     "bedrock": ("bedrock", "BedrockModel"),
     "ollama": ("ollama", "OllamaModel"),
 }
+_NO_NAME = Phrase(
+    "Set model_name (WENGU_MODEL_NAME) to the model that {server} should run.",
+    "请把 model_name（WENGU_MODEL_NAME）设为 {server} 要运行的模型。",
+)
+_NO_KEY = Phrase(
+    "{server} needs a key: set {variable} or api_key (WENGU_API_KEY). For another server, set api_base.",
+    "{server} 需要密钥：请设置 {variable} 或 api_key（WENGU_API_KEY）。要用其他服务，请设置 api_base。",
+)
 
 
 def open_model(
@@ -43,7 +52,7 @@ def _candidate(settings: Settings) -> Candidate:
         # It decodes greedily, so a second try would fail as the first did.
         return Candidate([embedded], server, embedded.find_window, _free, 0, settings.max_calls_per_minute)
     if not _name(settings):
-        raise UsageError(f"Set model_name (WENGU_MODEL_NAME) to the model that {server} should run.")
+        raise UsageError(_NO_NAME.both(server=server))
     keys = keys_for(settings, preset)
     models = [_connect(settings, preset, key) for key in keys]
     window = partial(_find_window, settings, preset, models[0], keys[0])
@@ -67,10 +76,7 @@ def keys_for(settings: Settings, preset: Preset) -> list[str | None]:
     if len(keys) > MAX_KEYS:
         raise UsageError(f"api_key holds more than {MAX_KEYS} keys.")
     if not keys and preset.key_variables and preset.is_hosted:
-        raise UsageError(
-            f"{origin_of(settings)} needs a key: set {preset.key_variables[0]} or api_key (WENGU_API_KEY). "
-            "For another server, set api_base."
-        )
+        raise UsageError(_NO_KEY.both(server=origin_of(settings), variable=preset.key_variables[0]))
     return keys or [None]
 
 

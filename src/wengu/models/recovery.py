@@ -6,9 +6,11 @@ from collections import Counter
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Literal
 
 from wengu.core.errors import FailureKind, ModelError
+from wengu.core.language import Bilingual, Phrase
 from wengu.core.messages import Message, Reasoning, ToolCall
 from wengu.core.model import Model, Reply, Request, Setback, StreamItem, Usage
 from wengu.models.pacing import Clock, wait_for_turn
@@ -38,6 +40,10 @@ ACTIONS: dict[FailureKind, tuple[Action, ...]] = {
 MAX_WAIT_SECONDS = 120
 REST_SECONDS = 300
 _FIRST_WAITS: dict[Action, float] = {"retry": 0.25, "retry_once": 0.25, "retry_slowly": 4}
+_ALL_FAILED = Phrase("Every model failed.", "所有模型都失败了。")
+_FALLING_BACK = Phrase("{error} Falling back to {model}.", "{error} 改用 {model}。")
+_NEXT_KEY = Phrase("{error} Trying the next key.", "{error} 改用下一个密钥。")
+_RETRYING = Phrase("{error} Trying again in {wait:.1f} s.", "{error} {wait:.1f} 秒后重试。")
 
 
 @dataclass(slots=True)
@@ -79,7 +85,7 @@ class RecoveringModel:
 
     async def stream(self, request: Request) -> AsyncGenerator[StreamItem]:
         queue = sorted(self._candidates, key=self._is_resting)
-        failures: list[str] = []
+        failures: list[ModelError] = []
         while True:
             candidate = queue.pop(0)
             try:
@@ -90,11 +96,11 @@ class RecoveringModel:
             except ModelError as error:
                 if "fall_back" not in ACTIONS[error.kind] or not (queue or failures):
                     raise
-                failures.append(str(error))
+                failures.append(error)
                 if not queue:
-                    raise ModelError(f"Every model failed. {' '.join(failures)}", error.kind) from error
+                    raise ModelError(reduce(_and_then, failures, _ALL_FAILED.both()), error.kind) from error
             candidate.rests_until = self._clock.now() + REST_SECONDS
-            yield Setback(f"{failures[-1]} Falling back to {queue[0].model.profile.name}.")
+            yield Setback(_FALLING_BACK.both(error=failures[-1], model=queue[0].model.profile.name))
 
     def _is_resting(self, candidate: Candidate) -> bool:
         """A model that has just failed goes last, or each step of a task would wait out its retries."""
@@ -116,13 +122,13 @@ class RecoveringModel:
                 if "rotate_key" in actions and tried["keys"] + 1 < len(candidate.by_key):
                     tried["keys"] += 1
                     candidate.key = (key + 1) % len(candidate.by_key)
-                    yield Setback(f"{error} Trying the next key.")
+                    yield Setback(_NEXT_KEY.both(error=error))
                 elif "drop_state" in actions and self._refuse_states(request):
                     yield Setback("The server refused the model's earlier reasoning. Trying without it.")
                 elif (wait := _wait_before_retry(error, tried, candidate.max_retries)) is not None:
                     tried.update(["retries", error.kind])
                     tried["keys"] = 0
-                    yield Setback(f"{error} Trying again in {wait:.1f} s.")
+                    yield Setback(_RETRYING.both(error=error, wait=wait))
                     await self._clock.sleep(wait)
                 else:
                     raise
@@ -139,6 +145,10 @@ class RecoveringModel:
             return request
         messages = (m.for_issuer(None) if _states_in(m) & refused else m for m in request.messages)
         return replace(request, messages=tuple(messages))
+
+
+def _and_then(told: Bilingual, failure: ModelError) -> Bilingual:
+    return Phrase("{told} {failure}", "{told}{failure}").both(told=told, failure=failure)
 
 
 def _wait_before_retry(error: ModelError, tried: Counter[str], max_retries: int) -> float | None:

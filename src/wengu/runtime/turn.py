@@ -21,7 +21,7 @@ from wengu.core.events import (
     TurnStarted,
 )
 from wengu.core.frozen import frozen
-from wengu.core.language import Language, Phrase
+from wengu.core.language import Language, Phrase, in_language
 from wengu.core.loop import Loop
 from wengu.core.messages import Image, Message, Text
 from wengu.core.model import Model, Reply
@@ -161,9 +161,9 @@ class TurnRunner:
         try:
             self.log.emit(await work)
         except ModelError as error:
-            self.log.emit(TurnEnded("failed", error=str(error)))
+            self.log.emit(TurnEnded("failed", error=in_language(error, self.language)))
         except UsageError as error:
-            self.log.emit(TurnEnded("failed", error=str(error)))
+            self.log.emit(TurnEnded("failed", error=in_language(error, self.language)))
             raise
         except asyncio.CancelledError:
             self.log.emit(TurnEnded("interrupted", error="Interrupted."))

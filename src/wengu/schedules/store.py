@@ -84,7 +84,7 @@ class ScheduleStore:
             return job
         named = [job for job in self.list() if job.name.casefold() == name.strip().casefold()]
         if not named:
-            raise NotFoundError(_UNKNOWN.say(detect_language(name), name=name))
+            raise NotFoundError(_UNKNOWN.both(name=name))
         if len(named) > 1:
             raise _refusal(_NAMESAKES, name, ids=", ".join(job.id for job in named))
         return named[0]

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from wengu.core.errors import NotFoundError, UsageError
 from wengu.core.events import Delegated, Event, Imported, Spent, TurnEnded, TurnStarted
 from wengu.core.frozen import frozen
+from wengu.core.language import Phrase
 from wengu.core.messages import JsonObject
 from wengu.core.model import Reply
 from wengu.core.text import abridged_line
@@ -49,6 +50,10 @@ _SUMMARIES = """
         ON opening.owner = ? AND opening.session = summary.session AND opening.seq = summary.first_seq
     ORDER BY summary.time DESC, summary.session DESC
 """
+_UNKNOWN = Phrase(
+    "No conversation is named {name!r}. `wengu sessions list` shows their names.",
+    "没有名为 {name!r} 的对话。可用 `wengu sessions list` 查看。",
+)
 
 
 @frozen
@@ -116,7 +121,7 @@ class SessionStore:
         """The records of a conversation that must exist."""
         if records := self.records(name):
             return records
-        raise NotFoundError(f"No conversation is named {name!r}. `wengu sessions list` shows their names.")
+        raise NotFoundError(_UNKNOWN.both(name=name))
 
     def priced(self, name: str) -> Iterator[Record]:
         """As `show`, with each model call's cost where a price is known."""

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from itertools import pairwise
 
 from wengu.core.errors import UsageError
+from wengu.core.language import Phrase
 from wengu.home.changes import Change
 from wengu.home.journal import Edit
 from wengu.skills.outcomes import Outcomes
@@ -17,6 +18,11 @@ from wengu.skills.writing import PIN_FILE, Files, files_of, is_pinned, is_signed
 
 TRUST_WINDOW = 20
 """Trust rests on this many of the latest uses, so that a long past cannot outweigh recent failures."""
+_NO_PROPOSAL = Phrase("Nothing is proposed for the skill {name}.", "技能 {name} 没有待确认的提议。")
+_IN_USE = Phrase(
+    "The skill {name} is {status}, so there is nothing to restore.",
+    "技能 {name} 的状态是 {status}，无需恢复。",
+)
 
 
 class SkillLibrary(SkillStore):
@@ -42,7 +48,7 @@ class SkillLibrary(SkillStore):
             elif skill.status == "proposed":
                 folder.put(edit, self._in_use(folder, files_of(skill)))
             else:
-                raise UsageError(f"Nothing is proposed for the skill {skill.name}.")
+                raise UsageError(_NO_PROPOSAL.both(name=skill.name))
             withdraw(edit, folder)
         if files:
             self.vet(self.get(skill.name))
@@ -57,7 +63,7 @@ class SkillLibrary(SkillStore):
             elif skill.status == "proposed":
                 folder.move(edit, ARCHIVE).put(edit, restated(files_of(skill), {"status": "archived"}))
             else:
-                raise UsageError(f"Nothing is proposed for the skill {skill.name}.")
+                raise UsageError(_NO_PROPOSAL.both(name=skill.name))
         return _made(edit)
 
     def restore(self, name: str, version: int | None = None) -> Change:
@@ -77,7 +83,7 @@ class SkillLibrary(SkillStore):
             elif skill.status in ("archived", "deprecated"):
                 folder.put(edit, self._in_use(folder, files_of(skill)))
             else:
-                raise UsageError(f"The skill {skill.name} is {skill.status}, so there is nothing to restore.")
+                raise UsageError(_IN_USE.both(name=skill.name, status=skill.status))
         return _made(edit)
 
     def pin(self, name: str) -> Change:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wengu.core.errors import NotFoundError, UsageError
+from wengu.core.language import Phrase
 from wengu.home.folder import Home
 from wengu.recall.embedding import Embedder
 from wengu.sandbox.boundary import UNBOUNDED, Boundary
@@ -22,6 +23,10 @@ if TYPE_CHECKING:
 
 OnError = Callable[[str], object] | None
 Skills = builtins.list[Skill]
+_UNKNOWN = Phrase(
+    "There is no skill named {name!r}. See `wengu skills list`.",
+    "没有名为 {name!r} 的技能。可用 `wengu skills list` 查看。",
+)
 
 
 class SkillStore:
@@ -67,7 +72,7 @@ class SkillStore:
                 if isinstance(skill, str):
                     raise UsageError(skill)
                 return _with_body(skill)
-        raise NotFoundError(f"There is no skill named {name!r}. See `wengu skills list`.")
+        raise NotFoundError(_UNKNOWN.both(name=name))
 
     def search(self, query: str, limit: int = 5) -> Skills:
         """The closest usable skills, however far they are."""

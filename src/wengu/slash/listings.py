@@ -5,6 +5,7 @@ from datetime import date
 from typing import TYPE_CHECKING
 
 from wengu.core.language import Language, Phrase
+from wengu.slash.change_labels import summary_in
 from wengu.slash.formats import local_time
 from wengu.slash.memory_labels import annotated, label
 from wengu.slash.values import Line, Table
@@ -58,8 +59,14 @@ def change_table(changes: "Iterable[Change]", language: Language) -> Table:
 
 
 def undone_lines(change: "Undone", language: Language) -> list[Line]:
-    along = (Line(_ALONG.say(language, id=each.id, summary=each.summary)) for each in change.along)
-    return [Line(_TOOK_BACK.say(language, id=change.id, summary=change.summary)), *along]
+    along = (
+        Line(_ALONG.say(language, id=each.id, summary=summary_in(each.summary, language)))
+        for each in change.along
+    )
+    return [
+        Line(_TOOK_BACK.say(language, id=change.id, summary=summary_in(change.summary, language))),
+        *along,
+    ]
 
 
 def session_table(found: "Sequence[SessionInfo]", language: Language) -> Table:
@@ -69,10 +76,10 @@ def session_table(found: "Sequence[SessionInfo]", language: Language) -> Table:
 
 def _skill_row(skill: "Skill", agent: "Agent", language: Language) -> tuple[str, ...]:
     reason = why_suspended(skill, agent, language)
-    standing = ("suspended", reason) if reason else (skill.status, skill.description)
-    return skill.name, f"v{skill.version}", *standing
+    status, about = ("suspended", reason) if reason else (skill.status, skill.description)
+    return skill.name, f"v{skill.version}", label(status, language), about
 
 
 def _change_row(change: "Change", language: Language) -> tuple[str, ...]:
-    summary = f"{change.summary} {_UNDONE.say(language)}" if change.undone else change.summary
-    return change.id, local_time(change.time), change.kind, summary
+    summary = summary_in(change.summary, language) + f" {_UNDONE.say(language)}" * change.undone
+    return change.id, local_time(change.time), label(change.kind, language), summary

@@ -1,4 +1,4 @@
-"""The words around a memory on the screen, in the user's language. JSON keeps the English names."""
+"""The words around a memory, a skill or a change, in the user's language. JSON keeps the English names."""
 
 from datetime import date, datetime
 from typing import TYPE_CHECKING
@@ -54,6 +54,19 @@ _CHINESE = {
     "summary": "摘要",
     "choice": "选择",
     "yes": "是",
+    "proposed": "待确认",
+    "probation": "试用中",
+    "proven": "已验证",
+    "active": "使用中",
+    "suspended": "已暂停",
+    "deprecated": "已停用",
+    "archived": "已归档",
+    "memory": "记忆",
+    "skill": "技能",
+    "undo": "撤销",
+    "edit": "手动修改",
+    "import": "导入",
+    "purged": "已清除",
 }
 
 

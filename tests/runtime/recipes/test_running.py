@@ -60,6 +60,25 @@ def test_a_missing_file_is_found_before_any_step(no_model):
     assert "gone.csv does not exist" in result.error
 
 
+def test_a_failure_that_a_pipeline_hides_stops_the_recipe_but_a_quoted_one_does_not(tmp_path, no_model):
+    step = "{id: rows, tool: terminal, arguments: {command: 'tail -n +2 {{file}} | cat'}}"
+    write_recipe("rows", f"parameters: {{file: {{type: path}}}}\nsteps: [{step}]")
+    (tmp_path / "errors.log").write_text("head\ncp: cannot stat 'a': No such file or directory\n")
+
+    missing, quoting = (no_model.run_skill("rows", file=name) for name in ("gone.csv", "errors.log"))
+
+    assert (missing.status, quoting.status) == ("failed", "done")
+    assert "gone.csv" in missing.error
+
+
+def test_criticism_of_a_recipe_run_by_name_is_remembered_without_asking_for_it_again(tmp_path, no_model):
+    write_recipe("count", COUNT)
+    (tmp_path / "a.csv").write_text("1\n")
+    no_model.run_skill("count", files="a.csv")
+
+    assert no_model.feedback("bad", "以后回答不要超过三句话") == ["已记住：回答不要超过三句话"]
+
+
 def test_a_long_result_is_not_repeated_over(tmp_path, no_model):
     write_recipe("count", COUNT)
     (tmp_path / "a.csv").write_text("1\n" * 101)

@@ -21,7 +21,7 @@ from wengu.cli.showing import show_all
 from wengu.cli.speech import language_for
 from wengu.core.errors import WenguError
 from wengu.core.events import Imported, TurnStarted
-from wengu.core.language import Phrase
+from wengu.core.language import Phrase, in_language
 from wengu.core.questions import Question
 from wengu.runtime.result import Result
 from wengu.service.jobs.reports import take_news
@@ -98,7 +98,7 @@ class Chat:
                 self._carry_out(outcome)
         except WenguError as error:
             self._has_failed = True
-            show_error(str(error))
+            show_error(in_language(error, self._state.language))
         except KeyboardInterrupt:
             if not self._is_typed:
                 raise
@@ -160,7 +160,7 @@ class Chat:
             if must_wait or not self._agent.steer(line):
                 self._waiting.append(line)
         except WenguError as error:  # the screen refused the line; the turn goes on
-            show_error(str(error))
+            show_error(in_language(error, self._state.language))
 
     async def _ask(self, question: Question) -> str | None:
         with self._typed_ahead.paused():

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wengu.cli.options import chosen_home, home_option, json_option
+from wengu.cli.options import chosen_home, home_option, json_option, list_by_default
 from wengu.cli.output import is_terminal, note, show, show_json, show_table
-from wengu.cli.reading import text_of
+from wengu.cli.reading import require_editor, text_of
 from wengu.cli.speech import interface_language
 from wengu.core.errors import UsageError
 from wengu.core.language import Phrase
@@ -33,10 +33,12 @@ _ENVIRONMENT_WINS = Phrase(
 )
 
 
-@click.group()
+@click.group(invoke_without_command=True)
+@json_option
 @home_option
-def config() -> None:
+def config(as_json: bool) -> None:
     """Read and change the settings."""
+    list_by_default(list_, as_json)
 
 
 @config.command()
@@ -155,6 +157,7 @@ def edit() -> None:
     from wengu.home import config_edit
     from wengu.home.config_view import fault_in
 
+    require_editor()
     root = chosen_home()
     click.edit(filename=str(config_edit.ensure_config(root)))
     if fault := fault_in(root):

@@ -6,7 +6,7 @@ import click
 
 from wengu.cli.commands.eval_compare import compare_runs
 from wengu.cli.commands.eval_run import list_runs, run_cases
-from wengu.cli.options import home_option, json_option, open_agent
+from wengu.cli.options import home_option, json_option, list_by_default, open_agent
 from wengu.cli.output import note, one_line, show, show_json, show_table
 from wengu.cli.speech import language_for
 from wengu.core.errors import UsageError
@@ -26,10 +26,12 @@ _HOW_TO_ADD = Phrase(
 )
 
 
-@click.group("eval", commands=[run_cases, list_runs, compare_runs])
+@click.group("eval", commands=[run_cases, list_runs, compare_runs], invoke_without_command=True)
+@json_option
 @home_option
-def eval() -> None:
+def eval(as_json: bool) -> None:
     """Measure Wengu on your own tasks."""
+    list_by_default(list_cases, as_json)
 
 
 @eval.command("list")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from wengu.cli.options import agent_arguments, home_option, json_option, open_agent
+from wengu.cli.options import agent_arguments, home_option, json_option, list_by_default, open_agent
 from wengu.cli.output import note, show, show_json, show_table
 from wengu.cli.speech import language_for
 from wengu.core.errors import ToolError, UsageError, needs_extra
@@ -26,10 +26,12 @@ _ADDED = Phrase(
 _REMOVED = Phrase("Removed {name}.", "已移除 {name}。")
 
 
-@click.group()
+@click.group(invoke_without_command=True)
+@json_option
 @home_option
-def mcp() -> None:
+def mcp(as_json: bool) -> None:
     """Add, list and test MCP servers, or be one."""
+    list_by_default(list_servers, as_json)
 
 
 @mcp.command("list")

@@ -9,7 +9,7 @@ from wengu.cli.consolidating import consolidate
 from wengu.cli.options import home_option, json_option, open_agent
 from wengu.cli.output import one_line, show, show_json
 from wengu.cli.purging import purge_entry
-from wengu.cli.reading import text_of
+from wengu.cli.reading import require_editor, text_of
 from wengu.cli.showing import show_all
 from wengu.cli.speech import language_for
 from wengu.core.language import Language, Phrase
@@ -172,5 +172,6 @@ def _from_editor(text: str) -> str | None:
     """None if the editor was closed without saving."""
     from wengu.home.textfiles import as_utf8, decode
 
+    require_editor()
     saved = click.edit(as_utf8(f"{text}\n"), extension=".md")
     return None if saved is None else decode(saved).text

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wengu.cli.options import home_option, json_option, open_agent
+from wengu.cli.options import home_option, json_option, list_by_default, open_agent
 from wengu.cli.output import show, show_json, show_table
 from wengu.cli.speech import language_for
 from wengu.core.language import Phrase
@@ -22,10 +22,12 @@ _ALLOWED = Phrase("Allowed {id}: {kind} {subject}", "已授权 {id}：{kind} {su
 _REVOKED = Phrase("Revoked {id}: {kind} {subject}", "已撤销 {id}：{kind} {subject}")
 
 
-@click.group()
+@click.group(invoke_without_command=True)
+@json_option
 @home_option
-def permissions() -> None:
+def permissions(as_json: bool) -> None:
     """See, add and revoke what runs without a question."""
+    list_by_default(list_grants, as_json)
 
 
 @permissions.command("list")

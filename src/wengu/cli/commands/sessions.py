@@ -27,6 +27,9 @@ if TYPE_CHECKING:
 _NO_HITS = Phrase("No message matches.", "没有匹配的消息。")
 _EXPORTED = Phrase("Wrote {path} (lines: {count}).", "已写入 {path}（{count} 行）。")
 _EXCERPT_CHARACTERS = 120
+_NAME_OR_ALL = Phrase(
+    "Give either a conversation's name or --all.", "请给出对话名称，或使用 --all，二者选一。"
+)
 
 
 @click.group()
@@ -134,7 +137,7 @@ def rewind_session(name: str | None) -> None:
 def export_sessions(name: str | None, everything: bool, form: "ExportFormat", output: str) -> None:
     """Write conversations as JSON Lines."""
     if everything == (name is not None):
-        raise UsageError("Give either a conversation's name or --all.")
+        raise UsageError(_NAME_OR_ALL.both())
     agent = open_agent()
     rows = agent.sessions.export(name, format=form)
     if output == "-":

@@ -46,8 +46,11 @@ class Witness:
 
     def remember_correction(self, log: Conversation, text: str, language: Language) -> None:
         """Criticism by command passes the same memory gate as criticism in the conversation."""
+        from wengu.runtime.recipes.direct import COMMAND
+
         kit, start = self._kit, tasks_in(log)[-1].start
-        if text and kit.settings.memory_enabled and not (start.is_test or start.without_memory):
+        is_off = start.without_memory and not start.text.startswith(COMMAND)  # a command never has it on
+        if text and kit.settings.memory_enabled and not (start.is_test or is_off):
             memory = Remembering(kit.memory, log.name, kit.settings.timezone, partial(keep_correction, kit))
             memory.store_statements(_WithMessage(log, text), text, language)
 

@@ -22,6 +22,11 @@ _OUTAGE = Pattern(
     r"(?i)timed? ?out|did not (?:finish|answer)|connect"
     r"|(?:not|n't) (?:be )?(?:reach|resolve)|\b(?:429|50[234])\b"
 )
+_PROGRAM = Pattern(r"(?:^|[|;&(\n])[ \t]*(?:[\w./-]*/)?([\w.-]+)")
+_COMPLAINT = Pattern(
+    r"(?m)^(?:/[\w./-]*/)?(?P<program>[\w.-]+): .*"
+    r"(?:No such file or directory|Is a directory|command not found|没有那个文件或目录|未找到命令)\)?$"
+)
 
 
 class StopError(WenguError):
@@ -71,6 +76,16 @@ def check_call(result: ToolResult, traits: Traits) -> None:
     if result.is_error:
         is_outage = (traits.effect == "network" or traits.destination) and _OUTAGE.search(result.text)
         raise StopError(reason, "blocked" if is_outage else "failure", "failed" if result.ends_task else None)
+
+
+def check_pipeline(call: ToolCall, result: ToolResult) -> None:
+    """Its status is its last command's, so `tail gone.csv | wc -l` succeeds, and gives 0."""
+    if call.name != "terminal":
+        return
+    programs = {"bash", "sh", *_PROGRAM.findall(str(call.arguments.get("command")))}
+    for complaint in _COMPLAINT.finditer(result.text):
+        if complaint["program"] in programs:
+            raise StopError(complaint[0][:300])
 
 
 def check_result(step: Step, text: str) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from datetime import date
 
 from wengu.core.errors import UsageError
+from wengu.core.language import Phrase
 from wengu.core.numbers import NUMBER, plain_number
 from wengu.core.patterns import Pattern
 from wengu.skills.dates import resolve_date
@@ -18,11 +19,26 @@ MAX_VALUE_CHARACTERS = 100_000
 
 _SEPARATOR = Pattern(r",?(?<! ) +and +|(?<!\d),|,(?!\d{3}\b)|[，、]")
 _SHAPES: dict[Kind, str] = {"url": r"https?://\S+", "email": PATTERNS["email"], "word": ".+"}
+_NO_RECIPE = Phrase(
+    "The skill {name} has no recipe.yaml, so there is nothing to run.",
+    "技能 {name} 没有 recipe.yaml，无法直接运行。",
+)
+_UNUSABLE = Phrase(
+    "The skill {name} is {status}. See `wengu skills {command}`.",
+    "技能 {name} 的状态是 {status}。请参阅 `wengu skills {command}`。",
+)
+_UNKNOWN = Phrase(
+    "There is no parameter {name!r}. The skill takes {takes}.",
+    "没有参数 {name!r}。这个技能的参数是：{takes}。",
+)
+_MISSING = Phrase(
+    "A value for {name} is missing. The skill takes {takes}.", "缺少 {name} 的值。这个技能的参数是：{takes}。"
+)
 
 
 def runnable(skill: Skill) -> Recipe:
     if skill.recipe is None:
-        raise UsageError(f"The skill {skill.name} has no recipe.yaml, so there is nothing to run.")
+        raise UsageError(_NO_RECIPE.both(name=skill.name))
     require_usable(skill)
     return skill.recipe
 
@@ -30,7 +46,7 @@ def runnable(skill: Skill) -> Recipe:
 def require_usable(skill: Skill) -> Skill:
     if not skill.is_usable:
         command = "accept" if skill.status == "proposed" else "restore"
-        raise UsageError(f"The skill {skill.name} is {skill.status}. See `wengu skills {command}`.")
+        raise UsageError(_UNUSABLE.both(name=skill.name, status=skill.status, command=command))
     return skill
 
 
@@ -44,12 +60,12 @@ def signature(recipe: Recipe) -> str:
 def bind(recipe: Recipe, given: Mapping[str, object], today: date) -> dict[str, str]:
     """A value for each parameter. Raises `UsageError` for one that is missing, unknown or ill-typed."""
     if unknown := [name for name in given if name not in recipe.parameters]:
-        raise UsageError(f"There is no parameter {unknown[0][:80]!r}. The skill takes {signature(recipe)}.")
+        raise UsageError(_UNKNOWN.both(name=unknown[0][:80], takes=signature(recipe)))
     values = {}
     for name, parameter in recipe.parameters.items():
         value = parameter.default if given.get(name) is None else given[name]
         if value is None:
-            raise UsageError(f"A value for {name} is missing. The skill takes {signature(recipe)}.")
+            raise UsageError(_MISSING.both(name=name, takes=signature(recipe)))
         try:
             items = _items(value) if parameter.many else [value]
             values[name] = "\n".join(typed(parameter.type, item, today) for item in items)

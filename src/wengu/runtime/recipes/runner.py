@@ -18,7 +18,7 @@ from wengu.memory.store import MemoryStore
 from wengu.runtime import local_time
 from wengu.runtime.context import note
 from wengu.runtime.recipes.aliases import meant
-from wengu.runtime.recipes.checks import StopError, check_call, check_inputs
+from wengu.runtime.recipes.checks import StopError, check_call, check_inputs, check_pipeline
 from wengu.runtime.recipes.inputs import bind, runnable
 from wengu.runtime.recipes.record import Done, Record
 from wengu.runtime.recipes.remembered import SuspendedError, overruled, remembered_values
@@ -185,5 +185,6 @@ class RecipeRunner:
         if result is None:
             result = await (act if run.is_nested else make_call)(self.log, self.record.gate, call)
         check_call(result, self.record.catalog.known()[step.tool].traits)
+        check_pipeline(call, result)
         run.calls.append((call, result))
         return result.text

@@ -12,6 +12,7 @@ from wengu.core.frozen import frozen
 from wengu.learning.metrics.figures import Rate
 from wengu.schedules.describing import coming_times, in_short
 from wengu.slash.calls import in_full, option_label
+from wengu.slash.change_labels import summary_in
 from wengu.slash.formats import dollars
 from wengu.web.pages.prose import as_html, with_code, without_undo_hint
 
@@ -61,6 +62,7 @@ def templates() -> Environment:
         without_undo_hint=without_undo_hint,
         segment=segment,
         in_full=in_full,
+        summary_in=summary_in,
         clipped=_clipped,
         pairs=_pairs,
         percent=_percent,

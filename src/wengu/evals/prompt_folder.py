@@ -5,6 +5,7 @@ from string import Template
 
 from wengu.core.errors import UsageError
 from wengu.home.textfiles import read_text
+from wengu.memory.entry_text import as_seen
 from wengu.prompts import Prompt, load_prompt, parse_prompt, prompt_names
 
 MAX_PROMPT_BYTES = 200_000
@@ -20,7 +21,9 @@ def read_prompts(folder: Path) -> dict[str, Prompt]:
 def _read(file: Path, name: str) -> Prompt:
     if name not in prompt_names():
         raise UsageError(f"{file} replaces no prompt. The prompts are {', '.join(prompt_names())}.")
-    source = read_text(file, MAX_PROMPT_BYTES).text
+    source = "\n".join(line.rstrip() for line in as_seen(read_text(file, MAX_PROMPT_BYTES).text).split("\n"))
+    if not source.strip():
+        raise UsageError(f"{file} is empty. Write the prompt in it, or remove it.")
     prompt = parse_prompt(source) or Prompt(0, source.strip())
     known, template = Template(load_prompt(name).text).get_identifiers(), Template(prompt.text)
     if known and not (template.is_valid() and set(template.get_identifiers()) <= set(known)):

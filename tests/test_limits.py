@@ -1,5 +1,6 @@
 """Stated limits that no other test reaches, each tried just past its edge."""
 
+import asyncio
 import json
 import zipfile
 
@@ -7,9 +8,14 @@ import pytest
 
 from tests.support.agents import scripted_agent
 from tests.support.recipes import write_recipe
+from tests.support.skill_files import put
+from tests.support.web_server import Site
 from wengu import Agent, ToolCall
+from wengu.channels.downloads import download
+from wengu.channels.failures import RefusedError
+from wengu.channels.files_out import apology
 from wengu.core.errors import UsageError
-from wengu.core.events import ToolFinished
+from wengu.core.events import Notice, ToolFinished
 from wengu.evals.case_file import load_case
 from wengu.skills.front_matter import parse_skill
 from wengu.skills.install.package import inspect_source
@@ -86,13 +92,48 @@ def test_a_cases_starting_files(tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "problem"),
-    [("#" * (256 * 1024 + 1), "262,144 bytes"), ("a." * 100_000 + "a = 1", "nested too deeply")],
-    ids=["size", "depth"],
+    [
+        ("#" * (256 * 1024 + 1), "262,144 bytes"),
+        ("a." * 100_000 + "a = 1", "nested too deeply"),
+        ('a = """\n' + "[" * 250_000 + '"""', "no setting a"),
+        ("a" * 10_000 + " = 1", "no setting a{199}…"),
+    ],
+    ids=["size", "depth", "brackets", "name"],
 )
 def test_a_settings_file(home, text, problem):
     (home.root / "config.toml").write_text(text)
     with pytest.raises(UsageError, match=problem):
         Agent()
+
+
+@pytest.mark.parametrize(
+    ("files", "named"),
+    [
+        ({"profile.md": "x" * (128 * 1024 + 1)}, "profile.md"),
+        ({"rules/a.md": "x" * (128 * 1024 + 1)}, "a.md"),
+        ({"rules/a.md": " " * 70_000, "rules/b.md": " " * 70_000}, "b.md"),
+    ],
+    ids=["profile", "rule", "rules"],
+)
+def test_a_preset_past_its_limit_costs_no_other_rule(home, tmp_path, files, named):
+    put(home.root, files | {"rules/z.md": "Never mention herons."})
+    events = []
+    with scripted_agent(tmp_path, ["Hello."]) as agent:
+        agent.run("Hi", on_event=events.append)
+        assert "herons" in agent.model.requests[0].messages[-1].text
+    [notice] = [event.text for event in events if isinstance(event, Notice)]
+    assert all(words in notice for words in (named, "131,072 bytes"))
+
+
+def test_a_download_has_a_time_in_all(monkeypatch):
+    monkeypatch.setattr("wengu.channels.downloads._TIMEOUTS_IN_ALL", 0.001)
+    with Site() as site, pytest.raises(RefusedError, match=r"more than 0\.1 seconds"):
+        asyncio.run(download(site.serve("/", None), limit=100, seconds=100))
+
+
+@pytest.mark.parametrize("limit", [20_000_000, 20 * 2**20])
+def test_a_files_limit_is_given_as_the_manual_states_it(limit):
+    assert "limit of 20 MB" in apology("a.txt", limit + 1, limit, "en").markdown
 
 
 def test_keys():

@@ -139,7 +139,9 @@ def holding(name, data=b"x", **stated):
         (holding("config.toml", sha256="0"), "does not match its hash"),
         (holding("state.db", b"nonsense" * 500), "integrity check"),
         *((holding(name), "unsafe") for name in ("../../x", "C:x", "a\\..\\x", "a//x")),
+        (holding("a/" * 64 + "a"), "more than 64 deep"),
         (holding("big", size=1 << 50), "at most"),
+        (lambda manifest, _: manifest.update(note="," * 2_000_000), "2,000,000 values"),
         (holding("big", bytes(100_000), size=1), "not as its manifest says"),
         (lambda _, entries: entries.pop("home/config.toml"), "not as its manifest says"),
         (lambda _, entries: entries.update(extra=b""), "not as its manifest says"),
@@ -163,6 +165,18 @@ def test_a_bad_backup_changes_nothing(tmp_path, change, problem):
     with pytest.raises(WenguError, match=problem):
         restore(backup, root)
     assert files_in(root.parent) == before
+
+
+def test_no_backup_is_made_whose_manifest_could_not_be_restored(tmp_path, monkeypatch):
+    root = put(locate_home(), {"profile.md": "Ada"})
+    earlier = create_backup(root, tmp_path / "earlier.zip").path
+    monkeypatch.setattr("wengu.home.backup.manifest.MAX_MANIFEST_BYTES", 200)
+
+    with pytest.raises(UsageError, match="at most 200 bytes"):
+        create_backup(root, tmp_path / "later.zip")
+    with pytest.raises(UsageError, match="at most 200 bytes"):
+        restore(earlier, tmp_path / "new")
+    assert list(tmp_path.iterdir()) == [earlier]
 
 
 def test_a_backup_with_any_byte_changed_is_refused_or_still_right(tmp_path):

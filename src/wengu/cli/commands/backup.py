@@ -25,8 +25,8 @@ _WITHOUT_KEYS = Phrase(
     "其中不含密钥（.env）。加上 --with-keys 可一并备份。",
 )
 _SKIPPED = Phrase(
-    "Left out {name}: it is no plain file or folder, or its name is not portable.",
-    "未备份 {name}：它不是普通的文件或文件夹，或名称无法跨系统使用。",
+    "Left out {name}: it is no plain file or folder, its name is not portable, or it lies over {depth} deep.",
+    "未备份 {name}：它不是普通的文件或文件夹、名称无法跨系统使用，或层级超过 {depth} 层。",
 )
 _REPLACE = Phrase(
     "Replace {home} with the backup of {made}? The present home is moved aside, not deleted.",
@@ -58,6 +58,7 @@ def backup(file: Path | None, with_keys: bool, as_json: bool) -> None:
     FILE is a new file or a folder. By default, a dated file is written in the current folder.
     """
     from wengu.home.backup.create import create_backup
+    from wengu.home.backup.manifest import MAX_DEPTH
 
     language = interface_language()
     made = create_backup(chosen_home(), file, with_keys=with_keys)
@@ -66,7 +67,7 @@ def backup(file: Path | None, with_keys: bool, as_json: bool) -> None:
         show_json({"path": made.path, "files": count, "has_keys": has_keys, "skipped": made.skipped})
         return
     for name in made.skipped:
-        note(_SKIPPED.say(language, name=name), color="yellow")
+        note(_SKIPPED.say(language, name=name, depth=MAX_DEPTH), color="yellow")
     show(_SAVED.say(language, count=count, path=made.path))
     show((_WITH_KEYS if has_keys else _WITHOUT_KEYS).say(language))
 

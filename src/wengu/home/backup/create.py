@@ -11,6 +11,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from wengu.core import clock
 from wengu.core.errors import StorageError, UsageError
 from wengu.core.frozen import frozen
+from wengu.core.language import Phrase
 from wengu.home.backup.contents import find_contents, homes_in
 from wengu.home.backup.manifest import (
     HOME,
@@ -19,12 +20,18 @@ from wengu.home.backup.manifest import (
     Manifest,
     Stored,
     copy_measured,
+    require_readable,
     require_within_limits,
 )
 from wengu.home.faults import explain
 from wengu.home.journal import Journal
 from wengu.home.sqlite import SqliteDatabase
 from wengu.home.versions import stamped_versions
+
+_NO_HOME = Phrase(
+    "There is no home at {root}, so there is nothing to back up.", "{root} 不存在，没有可备份的内容。"
+)
+_EXISTS = Phrase("{target} already exists. Choose another name.", "{target} 已存在。请换一个名称。")
 
 
 @frozen
@@ -39,11 +46,11 @@ def create_backup(root: Path, target: Path | None = None, *, with_keys: bool = F
     target = (target or Path()).absolute()
     try:
         if not root.is_dir():
-            raise UsageError(f"There is no home at {root}, so there is nothing to back up.")
+            raise UsageError(_NO_HOME.both(root=root))
         if target.is_dir():
             target /= f"wengu-backup-{clock.now().astimezone():%Y%m%d-%H%M%S}.zip"
         if os.path.lexists(target):
-            raise UsageError(f"{target} already exists. Choose another name.")
+            raise UsageError(_EXISTS.both(target=target))
         if not target.parent.is_dir():
             raise UsageError(f"There is no folder {target.parent}.")
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".wengu-", suffix=".tmp") as scratch:
@@ -88,7 +95,8 @@ def _fill(archive: ZipFile, root: Path, scratch: Path, *, with_keys: bool) -> tu
         files=files,
     )
     require_within_limits(len(files) + len(contents.folders), manifest.size)
-    archive.writestr(MANIFEST, manifest.model_dump_json())
+    require_readable(listing := manifest.model_dump_json().encode())
+    archive.writestr(MANIFEST, listing)
     return manifest, contents.skipped
 
 

@@ -3,9 +3,9 @@
 import hashlib
 import re
 from pathlib import PureWindowsPath
-from typing import IO
+from typing import IO, Annotated
 
-from pydantic import AwareDatetime, BaseModel, NonNegativeInt
+from pydantic import AwareDatetime, BaseModel, FailFast, NonNegativeInt
 
 from wengu.core.errors import UsageError
 from wengu.home.versions import Versions
@@ -19,6 +19,7 @@ MAX_BYTES = 20 << 30
 MAX_MANIFEST_BYTES = 64 << 20
 MAX_DEPTH = 64
 
+_MAX_MANIFEST_VALUES = 8 * MAX_ENTRIES  # a file takes four, and its name may hold commas
 _CHUNK_BYTES = 1 << 20
 _UNPORTABLE = re.compile(r"[\x00-\x1f\\\ud800-\udfff]")
 
@@ -41,8 +42,8 @@ class Manifest(Layout):
     files_version: int
     database_version: int
     has_keys: bool
-    folders: list[str]
-    files: dict[str, Stored]
+    folders: Annotated[list[str], FailFast()]
+    files: Annotated[dict[str, Stored], FailFast()]
 
     @property
     def versions(self) -> Versions:
@@ -55,7 +56,19 @@ class Manifest(Layout):
 
 def require_within_limits(entries: int, size: int) -> None:
     if entries > MAX_ENTRIES or size > MAX_BYTES:
-        raise UsageError(f"A backup may hold at most {MAX_ENTRIES:,} files and {MAX_BYTES >> 30} GiB.")
+        raise UsageError(
+            f"A backup may hold at most {MAX_ENTRIES:,} files and folders and {MAX_BYTES >> 30} GiB, "
+            f"and this one reaches {entries:,} and {size:,} bytes."
+        )
+
+
+def require_readable(manifest: bytes) -> None:
+    """Before it is parsed, which takes many times its size. Also before it is written, or none could be."""
+    if len(manifest) > MAX_MANIFEST_BYTES or sum(map(manifest.count, b",[{")) > _MAX_MANIFEST_VALUES:
+        raise UsageError(
+            f"A backup's {MANIFEST}, which lists every path, may hold at most {MAX_MANIFEST_BYTES:,} bytes "
+            f"and {_MAX_MANIFEST_VALUES:,} values."
+        )
 
 
 def is_safe_name(name: str) -> bool:

@@ -9,26 +9,35 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 from pydantic import ValidationError
 
 from wengu.core.errors import StorageError, UsageError
+from wengu.core.language import Phrase
 from wengu.home.backup.manifest import (
     HOME,
     LAYOUT,
     MANIFEST,
+    MAX_DEPTH,
     MAX_MANIFEST_BYTES,
     Layout,
     Manifest,
     Stored,
     copy_measured,
     is_safe_name,
+    require_readable,
     require_within_limits,
 )
 from wengu.home.faults import FREE_SPACE
 from wengu.home.sqlite import SqliteDatabase
 from wengu.home.versions import newer_wengu, stamped_versions
 
+_NO_FILE = Phrase("There is no file {backup}.", "没有 {backup} 这个文件。")
+_DAMAGED = Phrase(
+    "{backup} is damaged, or is not a Wengu backup: {cause}. Nothing was changed.",
+    "{backup} 已损坏，或不是温故的备份（{cause}）。未作任何改动。",
+)
+
 
 def unpack(backup: Path, folder: Path) -> Manifest:
     if not backup.is_file():
-        raise UsageError(f"There is no file {backup}.")
+        raise UsageError(_NO_FILE.both(backup=backup))
     try:
         with ZipFile(backup) as archive:
             manifest = _read_manifest(archive, backup)
@@ -43,10 +52,7 @@ def unpack(backup: Path, folder: Path) -> Manifest:
         _check_database(folder / "state.db", backup)
     # zipfile raises RuntimeError for what is encrypted, or packed in a way that it does not know.
     except (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
-        raise UsageError(
-            f"{backup} is damaged, or is not a Wengu backup: {str(error) or 'it ends early'}. "
-            "Nothing was changed."
-        ) from error
+        raise UsageError(_DAMAGED.both(backup=backup, cause=str(error) or "it ends early")) from error
     return manifest
 
 
@@ -57,7 +63,7 @@ def _read_manifest(archive: ZipFile, backup: Path) -> Manifest:
     if MANIFEST not in archive.namelist():
         raise BadZipFile(f"it has no {MANIFEST}")
     with archive.open(MANIFEST) as file:
-        text = file.read(MAX_MANIFEST_BYTES)
+        require_readable(text := file.read(MAX_MANIFEST_BYTES + 1))
     try:
         if (layout := Layout.model_validate_json(text).layout) > LAYOUT:
             raise newer_wengu(f"the backup {backup}", "layout", layout, LAYOUT)
@@ -73,7 +79,7 @@ def _check_listing(archive: ZipFile, manifest: Manifest) -> None:
     require_within_limits(len(manifest.files) + len(manifest.folders), manifest.size)
     for name in (*manifest.folders, *manifest.files):
         if not is_safe_name(name):
-            raise BadZipFile(f"the path {name[:200]!r} is unsafe")
+            raise BadZipFile(f"the path {name[:200]!r} is unsafe, or more than {MAX_DEPTH} deep")
     listed = {(HOME + name, stored.size) for name, stored in manifest.files.items()}
     held = {(entry.filename, entry.file_size) for entry in archive.infolist() if entry.filename != MANIFEST}
     if different := listed ^ held:

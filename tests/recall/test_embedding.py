@@ -1,6 +1,7 @@
 """The local embedder, with a tiny random BERT on a stand-in hub."""
 
 import json
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -89,6 +90,21 @@ def test_a_vector_does_not_depend_on_the_other_texts_in_its_batch(hub):
     assert np.allclose(together, [embed([text], [])[0] for text in texts], atol=1e-4)
     assert np.allclose(np.linalg.norm(together, axis=1), 1)
     assert not np.allclose(together[0], together[-1], atol=1e-3)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It reads the process's memory maps.")
+def test_the_weights_stay_in_memory_only_while_queries_come_thick_and_fast(hub, tmp_path):
+    def held():
+        maps = psutil.Process().memory_maps()
+        [weights] = [each for each in maps if each.path.startswith(str(tmp_path))]
+        return weights.rss
+
+    embedder = open_embedder(Settings(), print)
+    encode = partial(embedder.embed, ["green tea"], embedder.space(english=True))
+    first = encode()
+    assert held() == 0
+    assert all(np.array_equal(encode(), first) for _ in range(20))
+    assert held() > 0
 
 
 @pytest.mark.parametrize("status", [403, 500])

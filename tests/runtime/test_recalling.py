@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.agents import calculate, newest_message, scripted_agent, teach_budget
 from tests.support.clock import move_clock
+from tests.support.embedders import use_stand_in
 from wengu import ScriptedModel
 from wengu.core import clock
 from wengu.core.errors import UsageError
@@ -202,3 +203,13 @@ def test_a_remote_summary_model_sees_nothing_private(tmp_path, monkeypatch):
             agent.talk("What is my diagnosis?")
     assert "Walk daily" in repr(summariser.requests)
     assert "diabetes" not in repr(summariser.requests)
+
+
+def test_a_bare_greeting_searches_memory_only_if_an_entry_has_the_word(tmp_path, monkeypatch):
+    embedder = use_stand_in(monkeypatch)
+    with scripted_agent(tmp_path, lambda request: "Done.") as agent:
+        agent.memory.add("This is my third year in Leeds.")
+        assert "Leeds" not in told(agent, "Hi!")
+        assert embedder.embedded == []
+        agent.memory.add("My parrot says hi.")
+        assert "parrot" in told(agent, "Hi!")

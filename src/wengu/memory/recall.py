@@ -1,6 +1,7 @@
 """Choosing the entries that a message should bring to mind."""
 
 import datetime
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, zip_longest
 
@@ -8,6 +9,7 @@ from wengu.core.frozen import frozen
 from wengu.core.language import detect_language
 from wengu.core.patterns import Pattern
 from wengu.memory.entry import Entry
+from wengu.memory.gate.wording import SMALL_TALK
 from wengu.memory.relevance import relevances
 from wengu.memory.store import MemoryStore
 from wengu.recall.tokens import fold, terms
@@ -61,6 +63,7 @@ def recall(
     # Of two equals, the later one is more likely to be still true.
     strongest = sorted(entries, key=lambda entry: strengths[entry.id])[::-1]
     needs_search = search and not all(is_standing(entry) and not entry.scope for entry in entries)
+    needs_search = needs_search and not _is_mere_courtesy(message, entries)
     relevant = _relevant(store, strengths, message, strength) if needs_search else []
     precedent = _precedent(entries, relevant, message)
     task = f"{message}\n{precedent.scope}" if precedent and precedent.scope else message
@@ -82,6 +85,15 @@ def is_standing(entry: Entry) -> bool:
     """Whether it says how to answer or work, unlike a taste such as "I like green tea"."""
     text = fold(entry.text)
     return entry.kind == "preference" and (not _TASTE.match(text) or _MANNER.search(text) is not None)
+
+
+def _is_mere_courtesy(message: str, entries: Sequence[Entry]) -> bool:
+    """A "hi" or "thanks" is not worth loading the embedder for, unless an entry has that very word."""
+    if not SMALL_TALK.fullmatch(message):
+        return False
+    words = re.findall(r"\w+", fold(message))
+    said = re.compile(rf"(?<![a-z])(?:{'|'.join(words)})(?![a-z])")
+    return not words or not any(said.search(fold(entry.text)) for entry in entries)
 
 
 def _relevant(store: MemoryStore, allowed: dict[str, float], message: str, strength: float) -> list[Entry]:

@@ -2,6 +2,8 @@
 
 import json
 import math
+import time
+from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -10,11 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
+from wengu.recall.encoder.weights import WeightsFile
+
 Floats = NDArray[np.float32]
 Tokens = Sequence[int]
 
 BATCH_TOKENS = 384  # enough to keep BLAS busy, and few enough to stay in the processor's cache
 _ROWS_AT_ONCE = 4  # BLAS takes a second pass for the rows left over, so 20 are quicker than 17
+_BUSY_PASSES, _BUSY_SECONDS = 16, 60
 
 
 class Bert:
@@ -23,7 +28,9 @@ class Bert:
         self._layers: int = shape["num_hidden_layers"]
         self._heads: int = shape["num_attention_heads"]
         self._epsilon: float = shape["layer_norm_eps"]
-        self._weights = _map_weights(weights)
+        self._file = WeightsFile(weights)
+        self._weights = self._file.tensors()
+        self._latest_passes: deque[float] = deque(maxlen=_BUSY_PASSES)
         self._threads = ThreadpoolController()
 
     def rearrange(self) -> None:
@@ -31,6 +38,7 @@ class Bert:
         for name, weights in self._weights.items():
             if name.startswith("encoder."):
                 self._weights[name] = np.asfortranarray(weights)
+                self._file.release()
 
     def encode(self, texts: Sequence[Tokens]) -> Floats:
         """A unit vector for each text: the mean of its tokens' last states."""
@@ -42,6 +50,7 @@ class Bert:
 
     def _forward(self, texts: Sequence[Tokens]) -> Floats:
         """The texts lie end to end with no padding; only attention needs to know where each one stops."""
+        is_busy = self._count_pass()
         spans = [slice(*ends) for ends in pairwise(accumulate(map(len, texts), initial=0))]
         positions = np.concatenate([np.arange(len(text)) for text in texts])
         states = self._weights["embeddings.word_embeddings.weight"][np.concatenate(texts)]
@@ -56,7 +65,15 @@ class Bert:
             inner = _gelu(self._linear(states, f"{layer}.intermediate.dense"))
             states += self._linear(inner, f"{layer}.output.dense")
             states = self._normalise(states, f"{layer}.output")
+            if not is_busy:
+                self._file.release()
         return np.stack([states[span].mean(axis=0) for span in spans])
+
+    def _count_pass(self) -> bool:
+        """Whether passes come so often that it pays to hold every layer: 80 MiB, for 8 ms less a pass."""
+        passes, now = self._latest_passes, time.monotonic()
+        passes.append(now)
+        return len(passes) == _BUSY_PASSES and now - passes[0] < _BUSY_SECONDS
 
     def _attend(self, states: Floats, spans: Sequence[slice], name: str) -> Floats:
         queries, keys, values = (
@@ -109,16 +126,3 @@ def _batches(texts: Sequence[Tokens]) -> Iterator[Sequence[Tokens]]:
 def _filled(texts: Sequence[Tokens]) -> Sequence[Tokens]:
     spare = -sum(map(len, texts)) % _ROWS_AT_ONCE
     return [*texts, [0] * spare] if spare else texts
-
-
-def _map_weights(path: Path) -> dict[str, Floats]:
-    """Mapped, not read: most of a safetensors file is vocabulary, of which a text needs a few rows."""
-    file = np.asarray(np.memmap(path, np.uint8, "r"))
-    start = 8 + int.from_bytes(file[:8].tobytes(), "little")
-    weights = {}
-    for name, tensor in json.loads(file[8:start].tobytes()).items():
-        if tensor.get("dtype") == "F32":
-            data = file[start:][slice(*tensor["data_offsets"])].view(np.float32).reshape(tensor["shape"])
-            # BLAS needs aligned numbers, which the format does not promise.
-            weights[name] = data if name.startswith("embeddings.") else np.require(data, requirements="A")
-    return weights

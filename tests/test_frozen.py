@@ -59,6 +59,7 @@ def test_it_is_made_and_copied_as_a_dataclass_is():
     class Box(Base):
         items: list[str] = field(default_factory=list, kw_only=True)
 
+    assert not inspect.isfunction(vars(Box)["__init__"])  # nothing is compiled before the first use
     assert str(inspect.signature(Box)) == "(size: int, *, items: list[str] = <factory>) -> None"
     assert Base(1).size == 1
     assert Box(1).items is not Box(1).items

@@ -1,3 +1,4 @@
+import inspect
 import json
 import threading
 from datetime import date
@@ -8,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import BaseModel, Field
 
+from tests.support.agents import scripted_agent
 from tests.support.gates import ScratchGate
 from wengu.core.errors import ToolError, UsageError
 from wengu.core.tool import ToolContext
@@ -184,3 +186,21 @@ def test_a_decorated_method_is_bound(tmp_path):
 def test_a_bad_definition_is_refused_at_once(function, options):
     with pytest.raises(UsageError):
         tool(function, **options)
+
+
+def test_wengus_own_docstrings_read_as_anyone_elses_would(tmp_path):
+    def described(original, module):
+        def stand_in(**_): ...
+
+        stand_in.__doc__, stand_in.__module__ = original.__doc__, module
+        stand_in.__signature__ = inspect.signature(original)
+        stand_in.__annotations__ = original.__annotations__
+        return tool(stand_in).spec
+
+    with scripted_agent(tmp_path, []) as agent:
+        originals = [
+            each.__wrapped__ for each in agent.tools.known().values() if hasattr(each, "__wrapped__")
+        ]
+    assert sum("Args:" in (each.__doc__ or "") for each in originals) > 5
+    for original in originals:
+        assert described(original, "wengu.tools") == described(original, "theirs")

@@ -8,6 +8,7 @@ import codecs
 import re
 
 from wengu.core.errors import UsageError
+from wengu.core.patterns import Pattern
 
 # UTF-32 comes first because its little-endian mark begins with that of UTF-16.
 BYTE_ORDER_MARKS = {
@@ -25,16 +26,16 @@ _EVERYDAY_CODES = {
     "cp932": re.compile(rb"[\x81-\x83\x88-\x98]."),
 }
 _LEGACY_BY_PREFERENCE = ("gb18030", "cp1252", "cp950", "cp932")
-_WESTERN_RUN = re.compile(r"(?<![^\x00-\x7f])[À-ÿœŒ‘’“”–—…€£°©®™«»¿¡•\xa0]{1,2}(?![^\x00-\x7f])")
+_WESTERN_RUN = Pattern(r"(?<![^\x00-\x7f])[À-ÿœŒ‘’“”–—…€£°©®™«»¿¡•\xa0]{1,2}(?![^\x00-\x7f])")
 # What people write with UTF-8's two-byte characters: words of one alphabet, and accents on Latin words.
-_ONE_ALPHABET = re.compile(
+_ONE_ALPHABET = Pattern(
     r"[\xa0-\xff]+|[\u0386-\u03ce]+|[\u0400-\u045f]+|[\u0531-\u0587]{3,}|[\u05d0-\u05ea]{2,}"
 )
-_ON_A_LATIN_WORD = re.compile(r"[A-Za-z][\xa0-\u036f]|[\xa0-\u036f][A-Za-z]")
-_LONE_CHINESE_WORD = re.compile(r"[\W\d]*[æèëû]+[\W\d]*")  # 忙, 猫, 毛 and 没 in GBK
+_ON_A_LATIN_WORD = Pattern(r"[A-Za-z][\xa0-\u036f]|[\xa0-\u036f][A-Za-z]")
+_LONE_CHINESE_WORD = Pattern(r"[\W\d]*[æèëû]+[\W\d]*")  # 忙, 猫, 毛 and 没 in GBK
 _SHORT_BYTES = 64
 _BYTES_PER_STRAY_ZERO = 16
-_CONTROL = re.compile(r"[\x00-\x06\x0e-\x1a\x1c-\x1f]")
+_CONTROL = Pattern(r"[\x00-\x06\x0e-\x1a\x1c-\x1f]")
 _SAMPLE = 4096
 _CONVINCING_SHARE = 0.6
 _ENOUGH_FOR_STATISTICS = 24

@@ -10,6 +10,7 @@ from wengu.home.secrets import SECRET_NAME
 
 _URL_WITH_PASSWORD = Pattern(r"://[^/\s:@]*:[^/\s@]+@")
 _HARMLESS = Pattern(r"PATH|LANG|LANGUAGE|LC_[A-Z]+|TZ|TERM")
+_FOR_WENGU_ONLY = "PYDANTIC_DISABLE_PLUGINS"  # set by the `wengu` command
 
 
 def tied_to_parent(argv: Sequence[str]) -> list[str]:
@@ -30,5 +31,5 @@ def child_environment() -> dict[str, str]:
     return {
         name: value
         for name, value in os.environ.items()
-        if not SECRET_NAME.search(name) and not _URL_WITH_PASSWORD.search(value)
+        if name != _FOR_WENGU_ONLY and not SECRET_NAME.search(name) and not _URL_WITH_PASSWORD.search(value)
     }

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, field
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
@@ -61,8 +61,9 @@ def new_id() -> str:
     return secrets.token_hex(4)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@frozen
 class Job:
+    _: KW_ONLY
     id: str = field(default_factory=new_id)
     name: str
     kind: Kind

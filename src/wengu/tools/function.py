@@ -7,7 +7,6 @@ import json
 from collections.abc import Callable, Mapping
 from typing import Any, Generic, ParamSpec, TypedDict, TypeVar, Unpack, get_args, overload
 
-import docstring_parser
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_jsonable_python
 
@@ -21,6 +20,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 _NAME = Pattern(r"[A-Za-z0-9_-]{1,64}")  # what model providers accept
+_ARGUMENT = Pattern(r"(?m)^    (\w+): (.*(?:\n        .*)*)")
 _CHOICES = {"effect": get_args(Effect), "on_error": get_args(OnError)}
 
 
@@ -45,12 +45,14 @@ class FunctionTool(Generic[P, R]):
         self.traits = _checked(Traits(**traits), name)
         self._returns = returns
         functools.update_wrapper(self, function, updated=())
-        summary, self._descriptions = _read_docstring(function.__doc__ or inspect.getdoc(function) or "")
+        is_ours = str(getattr(function, "__module__", "")).startswith("wengu.")
+        docstring = function.__doc__ or inspect.getdoc(function) or ""
+        summary, self._descriptions = _read_docstring(docstring, is_ours=is_ours)
         self.name, self.description = name, description or summary or name.replace("_", " ")
         self._function: Callable[..., R] = function
         self._explicit = parameters
         # A user's mistake is reported where it is made. Of our own tools, a turn needs only a few schemas.
-        if parameters is not None or not str(getattr(function, "__module__", "")).startswith("wengu."):
+        if parameters is not None or not is_ours:
             self._parameters = parameters_of(function, self._descriptions, parameters)
 
     @functools.cached_property
@@ -146,14 +148,19 @@ def _checked(traits: Traits, name: str) -> Traits:
 
 
 @functools.lru_cache(256)
-def _read_docstring(text: str) -> tuple[str, Mapping[str, str]]:
+def _read_docstring(text: str, *, is_ours: bool) -> tuple[str, Mapping[str, str]]:
+    """The parser of every style is slow to load. A single line needs none, nor does our own plain form."""
     text = inspect.cleandoc(text)
-    if "\n" not in text:  # the parser is slow, and one line needs none
-        return text.strip(), {}
-    docstring = docstring_parser.parse(text)
-    summary = f"{docstring.short_description or ''} {docstring.long_description or ''}"
-    descriptions = {p.arg_name: " ".join((p.description or "").split()) for p in docstring.params}
-    return " ".join(summary.split()), descriptions
+    if is_ours or "\n" not in text:
+        summary, _, arguments = text.partition("\nArgs:\n")
+        described = _ARGUMENT.findall(arguments)
+    else:
+        import docstring_parser
+
+        docstring = docstring_parser.parse(text)
+        summary = f"{docstring.short_description or ''} {docstring.long_description or ''}"
+        described = [(each.arg_name, each.description or "") for each in docstring.params]
+    return " ".join(summary.split()), {name: " ".join(words.split()) for name, words in described}
 
 
 def _as_text(result: object) -> str:

@@ -5,8 +5,9 @@ import logging
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, nullcontext
 from difflib import get_close_matches
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from wengu.core.errors import StorageError, ToolError, WenguError
 from wengu.core.events import Notice
@@ -17,12 +18,11 @@ from wengu.tools.catalog import FIND_TOOLS, Catalog
 from wengu.tools.kit import Kit
 from wengu.tools.output import clip
 from wengu.tools.paths import resolve
-from wengu.tools.permissions.approvals import Approvals
-from wengu.tools.permissions.denials import Denials
-from wengu.tools.permissions.grants import Grants
-from wengu.tools.permissions.policy import Policy, Verdict
 from wengu.tools.permissions.refusal import RefusalError
-from wengu.tools.safeguard import Safeguard
+
+if TYPE_CHECKING:
+    from wengu.tools.guards import Guards
+    from wengu.tools.permissions.policy import Verdict
 
 _logger = logging.getLogger(__name__)
 
@@ -52,12 +52,14 @@ class Gate:
         self._whole = whole or catalog
         self._kit = kit
         self._context = context
-        grants = Grants(kit.home.database, kit.workspace)
-        self._safeguard = Safeguard(kit, context)
-        self._policy = Policy(kit, context, self._safeguard, grants)
-        self._approvals = Approvals(context, grants, auto_approve=auto_approve)
-        self._denials = Denials(kit.workspace)
+        self._auto_approve = auto_approve
         self._deciding = asyncio.Lock()
+
+    @cached_property
+    def _guards(self) -> "Guards":
+        from wengu.tools.guards import Guards
+
+        return Guards(self._kit, self._context, auto_approve=self._auto_approve)
 
     @property
     def specs(self) -> tuple[ToolSpec, ...]:
@@ -105,21 +107,21 @@ class Gate:
             target = resolve(path, self._context.workspace) if path and isinstance(path, str | Path) else None
         return Action(call.name, traits, arguments, target, destination, self._kit.boundary)
 
-    async def _permit(self, action: Action, call: ToolCall) -> Verdict:
+    async def _permit(self, action: Action, call: ToolCall) -> "Verdict":
         async with self._deciding:  # one question at a time, and the next call's verdict knows the answer
-            denials = self._denials
+            denials = self._guards.denials
             denials.follow(self._context.conversation.events)
-            verdict = self._policy.decide(action, call.id, self._whole.known(), denials)
+            verdict = self._guards.policy.decide(action, call.id, self._whole.known(), denials)
             if verdict.open:
-                await self._approvals.obtain(action, call, verdict.open, denials)
+                await self._guards.approvals.obtain(action, call, verdict.open, denials)
         return verdict
 
     @asynccontextmanager
-    async def _safeguarded(self, action: Action, call: ToolCall, verdict: Verdict) -> AsyncIterator[None]:
-        watch = self._safeguard.watch(
+    async def _safeguarded(self, action: Action, call: ToolCall, verdict: "Verdict") -> AsyncIterator[None]:
+        watch = self._guards.safeguard.watch(
             action,
             approved=verdict.covers_losses,
-            confirm=partial(self._approvals.confirm, call=call),
+            confirm=partial(self._guards.approvals.confirm, call=call),
             forbidden=verdict.forbidden,
         )
         failure = None

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from wengu.core.model import Model
 from wengu.core.tool import Tool
@@ -18,11 +18,13 @@ from wengu.memory.store import MemoryStore
 from wengu.models.hub.progress import say
 from wengu.recall.embedding import Embedder, open_embedder
 from wengu.sandbox.boundary import Boundary
-from wengu.sandbox.confinement import Sandbox
 from wengu.schedules.store import ScheduleStore
 from wengu.sessions.store import SessionStore
 from wengu.skills.library import SkillLibrary
-from wengu.tools.shell import Shell
+
+if TYPE_CHECKING:
+    from wengu.sandbox.confinement import Sandbox
+    from wengu.tools.shell import Shell
 
 _SHARED = ("boundary", "embedder", "memory", "skills", "secrets", "sessions")
 
@@ -51,11 +53,15 @@ class Kit:
         return Boundary.of(self.settings, self.home.root, self.workspace)
 
     @cached_property
-    def sandbox(self) -> Sandbox:
+    def sandbox(self) -> "Sandbox":
+        from wengu.sandbox.confinement import Sandbox
+
         return Sandbox(self.settings.sandbox, self.workspace, self.home.root, self.closing, self.boundary)
 
     @cached_property
-    def shell(self) -> Shell:
+    def shell(self) -> "Shell":
+        from wengu.tools.shell import Shell
+
         return Shell(self.sandbox, self.closing)
 
     @cached_property

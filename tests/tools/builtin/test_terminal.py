@@ -76,6 +76,7 @@ def test_output_is_read_in_its_own_encoding(scratch):
 def test_secrets_stay_out_of_the_environment(either, monkeypatch):
     for name in ("WENGU_API_KEY", "HF_TOKEN", "AWS_SECRET_ACCESS_KEY", "PGPASSWORD", "PLAIN"):
         monkeypatch.setenv(name, "dummy-value")
+    monkeypatch.setenv("PYDANTIC_DISABLE_PLUGINS", "dummy-value")  # no secret, but set for Wengu alone
     monkeypatch.setenv("DATABASE_URL", "postgres://ada:dummy-value@localhost/db")
     assert either.call("terminal", command="env | grep dummy-value | cut -d= -f1").text == "PLAIN"
 

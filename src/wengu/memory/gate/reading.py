@@ -38,9 +38,14 @@ def read_message(message: str, *, today: date, last_request: str | None = None) 
 
 
 def private_statements(message: str, *, today: date) -> list[Statement]:
-    sentences, _ = own_sentences(message)
+    sentences, _ = _worth_reading(message)
     statements = read_message(message, today=today) if _is_marked_private(sentences) else []
     return [statement for statement in statements if statement.private]
+
+
+def _worth_reading(message: str) -> tuple[list[Sentence], bool]:
+    """Bare courtesies state nothing, and need not wait for the other patterns to compile."""
+    return ([], True) if wording.SMALL_TALK.fullmatch(message) else own_sentences(message)
 
 
 def _is_marked_private(sentences: Sequence[Sentence]) -> bool:
@@ -113,7 +118,7 @@ def _read(message: str, today: date, last_request: str | None) -> tuple[Reading,
 
 @lru_cache(maxsize=4096)  # each turn reads the turns before it again
 def _readings(message: str, today: date, last_request: str | None) -> tuple[Reading, ...]:
-    sentences, complete = own_sentences(message)
+    sentences, complete = _worth_reading(message)
     private = _is_marked_private(sentences)
     sentences = [s for s in sentences if not (wording.SMALL_TALK.fullmatch(s.own) or is_privacy_mark(s))]
     asked = read_requests(sentences)

@@ -3,7 +3,6 @@ import sys
 from wengu.core.tool import Tool
 from wengu.tools.function import tool
 from wengu.tools.kit import Kit
-from wengu.tools.shell import Script
 
 _KEYWORDS = (
     "python script program snippet compute simulate analyze analyse statistics parse convert "
@@ -19,6 +18,8 @@ def make(kit: Kit) -> list[Tool]:
         Args:
             timeout: Seconds.
         """
+        from wengu.tools.shell import Script
+
         return await kit.shell.run(Script([sys.executable, "-X", "utf8", "-c"], code, network), timeout)
 
     return [execute_code]

@@ -1,7 +1,6 @@
 from wengu.core.tool import Tool
 from wengu.tools.function import tool
 from wengu.tools.kit import Kit
-from wengu.tools.shell import Script
 
 
 def make(kit: Kit) -> list[Tool]:
@@ -15,6 +14,8 @@ def make(kit: Kit) -> list[Tool]:
             timeout: Seconds.
             background: For servers and long jobs.
         """
+        from wengu.tools.shell import Script
+
         launch = kit.shell.start if background else kit.shell.run
         return await launch(Script.shell(command, network=network), timeout)
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from concurrent.futures import wait
+from typing import TYPE_CHECKING
 
 from wengu.core.errors import ToolError
 from wengu.core.messages import JsonObject
@@ -10,11 +11,11 @@ from wengu.core.tool import Tool
 from wengu.tools.background import is_background_thread, submit
 from wengu.tools.kit import Kit
 from wengu.tools.mcp.config import Server
-from wengu.tools.mcp.connection import Connection
 from wengu.tools.mcp.files import add_server, read_servers, remove_server
-from wengu.tools.mcp.listing import Listed
-from wengu.tools.mcp.specs import safe_name
-from wengu.tools.mcp.tool import McpTool
+
+if TYPE_CHECKING:
+    from wengu.tools.mcp.connection import Connection
+    from wengu.tools.mcp.listing import Listed
 
 _CLOSING_SECONDS = 10
 
@@ -34,14 +35,21 @@ class McpSource:
     def remove(self, name: str) -> None:
         remove_server(self._kit.home.root, name)
 
-    def connection(self, server: Server) -> Connection:
+    def connection(self, server: Server) -> "Connection":
         """Starts nothing. Raises `ToolError` if the server needs a variable that is not set."""
+        from wengu.tools.mcp.connection import Connection
+
         if server.name not in self._connections:
             self._connections[server.name] = Connection(server, self._kit)
         return self._connections[server.name]
 
     async def tools(self, warn: Callable[[str], None]) -> Sequence[Tool]:
         servers = [server for server in self.servers(warn) if not server.disabled]
+        if not servers:
+            return []
+        from wengu.tools.mcp.specs import safe_name
+        from wengu.tools.mcp.tool import McpTool
+
         listings = await asyncio.gather(*(self._listing(server, warn) for server in servers))
         tools: dict[str, Tool] = {}
         for server, listing in zip(servers, listings, strict=True):
@@ -50,7 +58,7 @@ class McpSource:
                 tools[name] = McpTool(name, listed, self.connection(server))
         return list(tools.values())
 
-    async def _listing(self, server: Server, warn: Callable[[str], None]) -> list[Listed]:
+    async def _listing(self, server: Server, warn: Callable[[str], None]) -> "list[Listed]":
         try:
             connection = self.connection(server)
             if connection.cache.tools is not None:
@@ -63,7 +71,7 @@ class McpSource:
             return []
 
 
-def _close(connections: dict[str, Connection]) -> None:
+def _close(connections: "dict[str, Connection]") -> None:
     closing = [submit(each.close()) for each in connections.values()]
     if not is_background_thread():  # where the garbage collector may close an agent
         wait(closing, _CLOSING_SECONDS)

@@ -1,6 +1,7 @@
 """Splitting a message into sentences, with what the user only quotes hidden from pattern matching."""
 
 import re
+from itertools import chain, islice, pairwise
 
 from wengu.core.frozen import frozen
 from wengu.core.patterns import Pattern
@@ -50,12 +51,13 @@ class Sentence:
         return [(start, clause) for start, clause in found if clause.text]
 
 
-def split_sentences(message: str) -> list[Sentence]:
+def split_sentences(message: str, limit: int | None = None) -> list[Sentence]:
+    """With a `limit`, the rest of a long message is not even split."""
     own = _QUOTED.sub(lambda match: _HIDDEN * len(match[0]), message).replace("’", "'")
     whole = Sentence(message, own)
-    ends = [match.end() for match in _END.finditer(own)]
-    sentences = (whole.cut(start, end) for start, end in zip([0, *ends], ends, strict=False))
-    return [sentence for sentence in sentences if sentence.text]
+    ends = (match.end() for match in _END.finditer(own))
+    sentences = (whole.cut(start, end) for start, end in pairwise(chain([0], ends)))
+    return list(islice((sentence for sentence in sentences if sentence.text), limit))
 
 
 def tidy(text: str) -> str:

@@ -11,7 +11,7 @@ MAX_SENTENCE_CHARACTERS = 2_000
 
 def own_sentences(message: str) -> tuple[list[Sentence], bool]:
     """The sentences up to any fiction or handed-over text, and whether that was the whole message."""
-    every = split_sentences(message)
+    every = split_sentences(message, MAX_SENTENCES + 1)
     sentences = [s for s in every[:MAX_SENTENCES] if len(s.own) <= MAX_SENTENCE_CHARACTERS]
     kept: list[Sentence] = []
     for sentence in sentences:

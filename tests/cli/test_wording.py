@@ -84,6 +84,11 @@ def test_an_upkeep_command_alone_is_its_listing(wengu, group):
     assert wengu(f"{group} --json") == wengu(f"{group} --json list") == listing
 
 
+def test_one_value_where_a_list_belongs_is_shown_how_to_write_it(wengu, monkeypatch):
+    monkeypatch.setenv("WENGU_CHANNELS__TELEGRAM__ALLOW", "123")
+    assert 'allow. Input should be a list, such as ["a", "b"].' in wengu("memory list")[2]
+
+
 def test_a_value_of_the_wrong_type_is_named_in_python(tmp_path):
     with scripted_agent(tmp_path) as agent:
         with pytest.raises(UsageError, match="must be a string, not NoneType"):

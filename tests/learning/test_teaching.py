@@ -368,3 +368,17 @@ def test_the_skill_is_in_git(tmp_path, home):
 def test_feedback_needs_something_to_rate(tmp_path):
     with scripted_agent(tmp_path) as agent, pytest.raises(WenguError, match="Nothing to rate"):
         agent.feedback("good")
+
+
+@pytest.mark.parametrize(("lines", "proposals"), [(3, 1), (30_000, 0)])
+def test_repeated_work_is_proposed_unless_its_results_are_too_long_to_search(tmp_path, lines, proposals):
+    def export_table(name: str) -> str:
+        return "a row of text\n" * lines
+
+    for name in ("sales_2024", "costs_2025"):
+        script = [ToolCall("export_table", {"name": name}), "Exported."]
+        with scripted_agent(tmp_path, script, auto_approve=True) as agent:
+            agent.register_tool(export_table)
+            agent.run(f"Export the table {name}")
+
+    assert len(skills(tmp_path)) == proposals

@@ -171,4 +171,5 @@ def _invalid(error: ValidationError, chosen: Mapping[Key, Given]) -> UsageError:
     first = error.errors()[0]
     key = tuple(map(str, first["loc"]))
     place = next((given.place for given in chosen.values() if key[: len(given.key)] == given.key), "Settings")
-    return UsageError(_BAD_VALUE.both(place=place, key=".".join(key), cause=first["msg"]))
+    cause = first["msg"].replace("a valid tuple", 'a list, such as ["a", "b"]')
+    return UsageError(_BAD_VALUE.both(place=place, key=".".join(key), cause=cause))

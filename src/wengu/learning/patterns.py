@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from wengu.learning.drafting import Draft
 
 _SIGHTINGS_COMPARED = 10
+_MAX_RESULT_CHARACTERS = 200_000  # nobody asked for this search, so nobody should wait for it
 
 
 class Patterns:
@@ -33,6 +34,8 @@ class Patterns:
         turns = split_turns(log.events)
         last = turns[-1]
         if last.all(RecipeStarted) or all(call.name == "calculate" for call, _ in last.actions):
+            return None
+        if sum(len(result.text) for _, result in last.actions) > _MAX_RESULT_CHARACTERS:
             return None
         work = [turn for turn in turns if not turn.start.is_feedback]
         from wengu.learning.drafting import draft_skill

@@ -130,6 +130,6 @@ def test_the_readmes_transcript_needs_only_its_first_answer_from_a_model(desk, c
     shown = run([], "".join(re.findall(r"you> (.*\n)", transcript)))
 
     assert blocks("README.zh.md", "text") == [transcript]
-    for line in ("1500", "Learned the skill total-amount.", 'file="sales.csv", name2="south"', "850"):
+    for line in ("1500", "Learned the skill total-amount.", 'file="sales.csv", region="south"', "850"):
         assert line in transcript
         assert line in shown

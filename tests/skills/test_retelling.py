@@ -129,3 +129,87 @@ def test_chinese_values_are_placed_by_known_names_and_classifiers(request_):
     [match] = rank_recipes([Skill("吧台单", "", "", recipe=recipe)], request_, embedder=AgreeableEmbedder())
 
     assert match.fit.values == {"table": "19", "cups": "3", "drink": "绿茶"}
+
+
+def sum_of(wording, expression, reply="{{step}}", **examples):
+    parameters = {key: {"type": kind, "example": example} for key, (kind, example) in examples.items()}
+    step = {"id": "step", "tool": "calculate", "arguments": {"expression": expression}}
+    return Skill(
+        "sum", "", "", recipe=Recipe(wordings=[wording], parameters=parameters, steps=[step], reply=reply)
+    )
+
+
+def fit_alone(taught, request):
+    matches = rank_recipes([taught], request, embedder=AgreeableEmbedder())
+    return matches[0].fit if matches else None
+
+
+def runs(taught, request):
+    fit = fit_alone(taught, request)
+    return fit is not None and fit.sure
+
+
+@pytest.mark.parametrize(
+    ("expression", "reply", "is_sure"),
+    [
+        ("{{a}} * 40 * {{b}} + 5", "{{step}}", True),
+        ("round(({{a}} + {{b}}) * 2.5)", "{{step}}", True),
+        ("{{a}} * 40 + {{b}}", "{{step}}", False),
+        ("{{a}} - {{b}}", "{{step}}", False),
+        ("{{a}} * {{b}} ^ 2", "{{step}}", False),
+        ("{{a}} * {{b}}", "{{a}} wide: {{step}}", False),
+        ("{{a}} * 5% * {{b}} +", "{{step}}", False),
+    ],
+)
+def test_numbers_need_no_labels_if_their_order_changes_nothing(expression, reply, is_sure):
+    rug = sum_of("Price a rug {{a}} m wide and {{b}} m long", expression, reply, a=NUMBER, b=NUMBER)
+
+    assert runs(rug, "Price a rug, 3 m, 4 m") == is_sure
+
+
+def test_a_word_before_only_one_value_places_it():
+    pay = sum_of(
+        "平时值班{{a}}小时，周末值班{{b}}小时，值班费多少？", "{{a}} + 2 * {{b}}", a=NUMBER, b=NUMBER
+    )
+
+    fit = fit_alone(pay, "算下值班费：周末6小时，平时10小时")
+
+    assert (fit.values, fit.sure) == ({"a": "10", "b": "6"}, True)
+
+
+BOND = sum_of("What's the bond for a {{a}} hour charter?", "{{a}} * 9", a=NUMBER)
+GRAVEL = sum_of("How many {{a}} of gravel for a {{b}} m path?", "{{b}}", a=("text", "sacks"), b=NUMBER)
+SMOKING = sum_of("How long for a {{a}} kg brisket?", "{{a}} * 90", a=NUMBER)
+VISA = sum_of("周强{{a}}入境，签证哪天到期？", "1", a=DATE)
+SHELF = sum_of("Shelf tag for walnuts, bin {{a}}", "{{a}}", "WALNUTS/{{step}}", a=NUMBER)
+
+
+@pytest.mark.parametrize(
+    ("taught", "request_"),
+    [
+        (BOND, "Tell me the bond for 6 hours out on the charter boat"),
+        (BOND, "They want a 6 hour charter, how much bond do I take first?"),
+        (GRAVEL, "How many sacks of gravel for a 12 m path?"),
+        (VISA, "签证到期日期：李梅，入境2025年5月13日"),
+    ],
+)
+def test_a_request_for_the_same_result_runs(taught, request_):
+    assert runs(taught, request_)
+
+
+@pytest.mark.parametrize(
+    ("taught", "request_"),
+    [
+        (BOND, "What's the bond for the first 6 hours of a charter?"),
+        (BOND, "Write a short poem on the bond for a 6 hour charter"),
+        (BOND, "The bond for a 6 hour charter bounced, what do I do?"),
+        (BOND, "Can a teenager pay the bond on a 6 hour charter?"),
+        (BOND, "I parked for 6 hours, what do I owe?"),
+        (GRAVEL, "What's the slope of a 12 m path?"),
+        (GRAVEL, "How much edging for a 12 m path?"),
+        (SMOKING, "How many will a 3 kg brisket feed?"),
+        (SHELF, "Bin 4 holds pecans now and needs a shelf tag"),
+    ],
+)
+def test_another_result_or_subject_does_not_run(taught, request_):
+    assert not runs(taught, request_)

@@ -14,7 +14,8 @@ from wengu.skills.fitting.fit import Fit, Verdict
 from wengu.skills.fitting.frame import Frame, read_wording
 from wengu.skills.fitting.meaning import Meaning
 from wengu.skills.fitting.mentions import find_names
-from wengu.skills.fitting.taught import taught_meanings, with_choices
+from wengu.skills.fitting.symmetry import takes_either_order
+from wengu.skills.fitting.taught import taught_meanings, with_choices, written_by
 from wengu.skills.fitting.verbatim import fit_verbatim
 from wengu.skills.recipe import Recipe
 from wengu.skills.skill import Skill
@@ -105,7 +106,14 @@ def _compare(
     wording: str, recipe: Recipe, request: str, workspace: Path | None, taught: Collection[str] = ()
 ) -> Differences | None:
     known = read_wording(wording)
-    binding = bind(request, known, with_choices(recipe), workspace, taught=taught)
+    binding = bind(
+        request,
+        known,
+        with_choices(recipe),
+        workspace,
+        taught=taught,
+        in_either_order=takes_either_order(recipe),
+    )
     if binding is None:
         return None
     kinds = {
@@ -116,7 +124,9 @@ def _compare(
     )
     gives_a_number = any(step.tool in ("calculate", "query_table") for step in recipe.steps[-1:])
     names = _names(request), _names(wording)
-    return Differences(known.frame, binding, is_arithmetic, taught, *names, gives_a_number)
+    return Differences(
+        known.frame, binding, is_arithmetic, taught, *names, gives_a_number, written_by(recipe)
+    )
 
 
 def _names(text: str) -> list[str]:

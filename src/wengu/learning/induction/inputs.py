@@ -3,10 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from wengu.core.messages import JsonObject
 from wengu.learning.induction import days
 from wengu.learning.induction.constants import name_in, optional_values, remembered_values
+from wengu.learning.induction.forms import pieces_of
 from wengu.learning.induction.parameters import find_parameters, name_for, unused_name
 from wengu.learning.induction.ratios import factors_used
+from wengu.learning.induction.shifts import shifts_in
 from wengu.learning.induction.tracing import Source, parameter_sources, result_sources
 from wengu.learning.lesson import Lesson
 from wengu.memory.entry import Entry
@@ -34,7 +37,7 @@ def asked_values(lesson: Lesson, arguments: Sequence[str], writings: Sequence[st
     settled += [number for number in numbers if factors_used("", number, request, _expressions(lesson))]
     found = find_parameters(request, arguments, writings, settled)
     named = _columns(lesson)
-    found = {name: value for name, value in found.items() if value.text not in named}
+    found = _named_by_column({n: value for n, value in found.items() if value.text not in named}, lesson)
     # A date that names no one day is only text.
     return {
         name: value
@@ -53,7 +56,9 @@ def find_inputs(
         inputs.parameters[name] = Parameter(type=value.kind, example=value.text, many=is_list)
         if not is_list:
             _add_sources(inputs, name, value, lesson.request, lesson)
-    inputs.sources += days.day_sources(asked, lesson.today, lesson.said, days.shifts_in(lesson.said))
+        if not is_list and value.kind == "path":
+            inputs.sources += pieces_of(name, value.kind, value.text, lesson.request)
+    inputs.sources += days.day_sources(asked, lesson.today, lesson.said, shifts_in(lesson.said))
     results = [s for a in lesson.actions[:-1] for s in result_sources("result", a.result, [a.given])]
     for entry, value in remembered_values(lesson, memories, arguments, [*inputs.sources, *results]):
         name = inputs.unused(name_in(entry.text, value))
@@ -76,10 +81,30 @@ def _add_sources(inputs: Inputs, name: str, value: Value, text: str, lesson: Les
 
 def _columns(lesson: Lesson) -> set[str]:
     """A column that a correction names is part of the method, though the request may mention it too."""
-    queries = [a.call.arguments.get("operations") for a in lesson.actions if a.call.name == "query_table"]
-    operations = [each for query in queries if isinstance(query, list) for each in query]
-    columns = strings_in([each.get("column") for each in operations if isinstance(each, dict)])
+    columns = strings_in([each.get("column") for each in _operations(lesson)])
     return {column for column in columns if any(column in text for text in lesson.corrections)}
+
+
+def _named_by_column(values: Mapping[str, Value], lesson: Lesson) -> dict[str, Value]:
+    """A word that picks a table's rows takes the name of its column: "region", and not "name"."""
+    tests = (each.get(verb) for each in _operations(lesson) for verb in ("keep", "drop"))
+    columns = {
+        text.casefold(): column
+        for test in tests
+        if isinstance(test, dict) and isinstance(column := test.get("column"), str)
+        for text in strings_in(test)
+    }
+    named: dict[str, Value] = {}
+    for name, value in values.items():
+        column = columns.get(value.text.casefold(), "").lower().replace(" ", "_")
+        is_usable = value.kind in ("word", "text") and column.isidentifier()
+        named[unused_name(column, {*values, *named} - {name}) if is_usable else name] = value
+    return named
+
+
+def _operations(lesson: Lesson) -> list[JsonObject]:
+    queries = [a.call.arguments.get("operations") for a in lesson.actions if a.call.name == "query_table"]
+    return [each for query in queries if isinstance(query, list) for each in query if isinstance(each, dict)]
 
 
 def _expressions(lesson: Lesson) -> list[str]:

@@ -24,7 +24,7 @@ _BEFORE_A_VERB = frozenset({"i", "we", "you", "he", "she", "they", "it", "that",
 _PEOPLE = frozenset(map(stem, ["person", "customer"]))
 _LINKS = frozenset({"before", "so", "because", "since", "as", "while"})
 _BEFORE_A_NAME = frozenset({"给", "帮", "替", "客户", "同事"})
-_NARROWING = frozenset({"in", "at", "on", "to", "from", "by", "as", "with", "到", "在", "去", "按", "用"})
+_NARROWING = frozenset({"in", "at", "on", "to", "from", "by", "as", "到", "在", "去", "按", "用"})
 
 
 def background(asked: Frame, known: Frame) -> list[Word]:

@@ -49,6 +49,7 @@ def bind(
     *,
     partly: bool = False,
     taught: Collection[str] = (),
+    in_either_order: bool = False,
 ) -> Binding | None:
     """With `partly`, any parameter may go without a value. `taught` are meanings that are no value."""
 
@@ -56,7 +57,7 @@ def bind(
         bindings = filter(
             None,
             (
-                _bound(request, values, is_plain, wording, parameters, workspace, partly)
+                _bound(request, values, is_plain, wording, parameters, workspace, partly, in_either_order)
                 for values, is_plain in ways
                 if len(values) <= len(wording.holes)
             ),
@@ -88,6 +89,7 @@ def _bound(
     parameters: Mapping[str, Parameter],
     workspace: Path | None,
     partly: bool,
+    in_either_order: bool,
 ) -> Binding | None:
     asked = Frame.around(request, values)
     places, is_clear = _place(values, asked, wording, parameters)
@@ -102,6 +104,9 @@ def _bound(
     has_constants = all(hole in holes for hole in wording.holes if isinstance(hole, Value))
     is_guess = any(_is_guess(value, request, workspace) for value in values)
     is_guess |= any(asked.trades_places(n, wording.frame, places[n]) for n in numbers)
+    # The noun after "how many" is what a question asks for, so it is a value only where the wording's was.
+    words = [n for n, value in enumerate(values) if value.kind in ("word", "text")]
+    is_guess |= any(asked.question_word(n) != wording.frame.question_word(places[n]) for n in words)
     is_guess |= any(
         _has_unsure_edges(values[n], parameters[hole], asked.neighbours(n)[0], wording, places[n])
         or (is_free_text(parameters[hole]) and asked.words[0].text == "the")  # a remark, and no order
@@ -111,7 +116,7 @@ def _bound(
     return Binding(
         {name: bound[name] for name in parameters if name in bound},
         asked,
-        is_clear=is_plain and is_clear and not is_guess and (partly or has_constants),
+        is_clear=is_plain and (is_clear or in_either_order) and not is_guess and (partly or has_constants),
         clashes=any(_clash(a, b, wording.frame, asked) for a, b in units),
         implied=frozenset(unit.meaning for unit in left_out if unit),
         has_path=any(value.kind == "path" for value in values),
@@ -165,7 +170,7 @@ def _place(
     }
     places, is_clear = {}, True
     while scores:
-        n, place = best = max(scores, key=lambda pair: (scores[pair], -abs(pair[0] - pair[1])))
+        n, place = best = min(scores, key=lambda pair: (-scores[pair], pair))  # ties keep their order
         rivals = {pair for pair in scores if pair[0] == n or pair[1] == place}
         is_clear &= scores[best] >= 0 and all(scores[pair] < scores[best] for pair in rivals - {best})
         places[n] = place
@@ -207,6 +212,7 @@ def _affinity(asked: Frame, n: int, known: Frame, place: int) -> int:
     direction, known_direction = asked.direction(n), known.direction(place)
     score = 4 * (unit is not None and unit == known_unit) + 2 * len(asked.labels(n) & known.labels(place))
     score += 3 * (asked.classifier(n) is not None and asked.classifier(n) == known.classifier(place))
+    score += 2 * any(asked.is_preceded_by(n, mark) for mark in known.marks(place))
     score += asked.lead(n) not in (None, "and") and asked.lead(n) == known.lead(place)
     if direction == "target" == known_direction:
         return score + 4

@@ -37,13 +37,15 @@ def judge(found: Differences, meaning: Meaning) -> Verdict:
         return Verdict.MISS
     if changes_the_task(found) or asks_another_question(found):
         return Verdict.UNSURE if may_be_misread(found, meaning) else Verdict.MISS
-    if found.binding.is_clear and not has_another_verb(found) and _is_the_same_task(found, meaning):
+    if found.binding.is_clear and _is_the_same_task(found, meaning):
         return Verdict.SURE
     is_close = _is_plausible(found, meaning) or is_worth_offering(found, meaning)
     return Verdict.UNSURE if is_close else Verdict.MISS
 
 
 def _is_the_same_task(found: Differences, meaning: Meaning) -> bool:
+    if has_another_verb(found) or found.replaces_a_constant:
+        return False
     if _adds_nothing(found) and _keeps_enough(found):
         return True
     return (is_paraphrase(found) and not gives_another_order(found)) or is_retold(found, meaning)
@@ -145,7 +147,9 @@ def _keeps_the_sum(found: Differences) -> bool:
     # Without the word for the sum, what is left may be an order: "print 200 pages". Chinese has no article
     # to tell an order from a heading.
     has_lost_a_word = any(word.meaning != "work" for word in found.missing("loose"))
-    has_lost_the_sum = (has_lost_a_word and not found.known.goal) or (in_chinese and missing)
+    has_lost_the_sum = (has_lost_a_word and not found.known.goal) or (
+        missing and (in_chinese or found.has_background)
+    )
     is_a_list = len(found.asked.clauses) > 2 and not missing  # "boarding: 3 nights, 2 dogs"
     if has_lost_the_sum and not (names_a_sum(found) or is_a_list) and found.kept("topic", "action", "show"):
         return False

@@ -34,6 +34,8 @@ class Differences:
     names: Sequence[str] = ()
     known_names: Sequence[str] = ()
     gives_a_number: bool = False
+    written: str = ""
+    """The recipe's fixed text: what it says and writes, whatever its values."""
 
     @property
     def asked(self) -> Frame:
@@ -71,6 +73,10 @@ class Differences:
         return is_chinese(self.asked.sentence) != is_chinese(self.known.sentence)
 
     @property
+    def both_ask_for_a_day(self) -> bool:
+        return self.known.asks_for_a_day and self.asked.asks_for_a_day
+
+    @property
     def is_loosely_put(self) -> bool:
         """The wording has no exact verb, as "File the receipt" has none, and the request is a paraphrase."""
         opening = self.known.opening
@@ -96,6 +102,12 @@ class Differences:
         return is_gone and any(word in self.asked.units for word in new)
 
     @property
+    def replaces_a_constant(self) -> bool:
+        """The recipe would still write "walnuts", and the request may name another thing instead."""
+        names_another = any(word.role == "topic" and not self.is_explained(word) for word in self.new)
+        return names_another and any(word.text in self.written for word in self.missing("topic"))
+
+    @property
     def has_another_currency(self) -> bool:
         usual = "yuan" if is_chinese(self.asked.sentence) else "dollar"
         return any(word.meaning != usual for word in self.unexplained("currency"))
@@ -115,16 +127,18 @@ class Differences:
 
     @cached_property
     def who_and_when(self) -> list[Word]:
-        return list(incidental(self.asked, self.names)) if self.is_arithmetic else []
+        return list(incidental(self.asked, self.names)) if self.is_impersonal else []
 
     @cached_property
     def _first_customer(self) -> list[Word]:
         """Whom the taught sum happened to be for."""
-        return (
-            [w for w in incidental(self.known, self.known_names) if w.role == "topic"]
-            if self.is_arithmetic
-            else []
-        )
+        words = incidental(self.known, self.known_names) if self.is_impersonal else ()
+        return [word for word in words if word.role == "topic"]
+
+    @property
+    def is_impersonal(self) -> bool:
+        """A sum or a day is the same for anyone."""
+        return self.is_arithmetic or (self.both_ask_for_a_day and not self.binding.has_path)
 
     @cached_property
     def _first_story(self) -> list[Word]:

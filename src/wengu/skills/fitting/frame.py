@@ -46,6 +46,10 @@ _MEASURE_WORD = Pattern(
     "^ *[箱件台辆间套盒瓶袋桶罐筐笔斤克吨亩号尺度碗]"
 )  # the segmenter joins it to the noun that follows
 _QUESTION = Pattern(r"\b(?:what|whats|which|who|how|when)\b|多[少大久长重远]|几|什么|啥|哪|谁|怎么")
+_ASKS_FOR_A_DAY = Pattern(
+    r"\bwhen (?:is|are|do|does|will|can|should|s)\b|\b(?:date|deadline|(?:the|what|which|last) day)\b"
+    r"|(?:什么|啥) ?时候|[几何] ?时|哪 ?一?天|几 ?号|日期|时间"
+)
 MEASURES = ("unit", "currency")
 _ROOT = 5
 _NUMBER_SIGN = Pattern(r"(?i)\b(?:number|no\.) $")  # "order number 5" counts nothing
@@ -84,6 +88,10 @@ class Frame:
     @property
     def is_question(self) -> bool:
         return bool(_QUESTION.search(self.sentence))
+
+    @property
+    def asks_for_a_day(self) -> bool:
+        return bool(_ASKS_FOR_A_DAY.search(self.sentence))
 
     @cached_property
     def clauses(self) -> list[list[Word]]:
@@ -148,6 +156,25 @@ class Frame:
         meanings = [*(word.meaning for word in self._trail(hole)), self._label(hole)]
         return set(filter(None, meanings[:2]))
 
+    def marks(self, hole: int) -> list[Word]:
+        """The words before a value that stand before no other: "overtime 5, weekend overtime 3".
+
+        Those before the first value may be about them all.
+        """
+        others = [n for n in range(len(self._holes)) if n != hole]
+        return [
+            word
+            for word in self._heading(hole)
+            if hole and not any(self.is_preceded_by(n, word) for n in others)
+        ]
+
+    def is_preceded_by(self, hole: int, word: Word) -> bool:
+        """The segmenter may have joined it to the next word: 期中考."""
+        return any(
+            each.meaning == word.meaning or (is_chinese(word.text) and each.text.startswith(word.text))
+            for each in self._heading(hole)
+        )
+
     def trades_places(self, hole: int, known: Self, place: int) -> bool:
         """Whether a value goes with another of the wording's words: "96 cartons" for "14 pallets"."""
         labels = self.labels(hole)
@@ -172,6 +199,9 @@ class Frame:
         lead = next((word.text for word in self._beside(hole)[0] if word.text not in _ARTICLES), None)
         return "by" if lead in ("x", "×", "*", "乘") else lead
 
+    def question_word(self, hole: int) -> str | None:
+        return lead if (lead := self.lead(hole)) in ("how many", "how much", "多少", "几") else None
+
     def direction(self, hole: int) -> Literal["source", "target"] | None:
         lead = self.lead(hole)
         return "target" if lead in _TARGET else "source" if lead in _SOURCE else None
@@ -193,9 +223,12 @@ class Frame:
         return [word.meaning for word in after]
 
     def _label(self, hole: int) -> str | None:
+        return next((word.meaning for word in self._heading(hole)), None)
+
+    def _heading(self, hole: int) -> list[Word]:
+        """The two nearest words before a value, but for the unit of the one before it."""
         taken = self._trail(hole - 1) if hole else []
-        before = (word for word in self._beside(hole)[0] if word.role not in _NOT_CONTENT)
-        return next((word.meaning for word in before if word not in taken), None)
+        return [w for w in self._beside(hole)[0] if w.role not in _NOT_CONTENT and w not in taken][:2]
 
     def _trail(self, hole: int) -> list[Word]:
         near = takewhile(lambda word: word.text not in _PREPOSITIONS, self._beside(hole)[1])
@@ -229,7 +262,7 @@ def read_wording(wording: str) -> Wording:
             continue
         position = 0
         for value in find_values(piece):
-            if COUNTER.match(piece, value.start):
+            if COUNTER.match(piece, value.start) or piece[value.start : value.end] == "one":  # "the big one"
                 continue
             segments[-1] += piece[position : value.start]
             holes.append(value)

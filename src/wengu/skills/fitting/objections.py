@@ -19,10 +19,6 @@ _ASKS_FOR_A_CHOICE = Pattern(r"^(?:which|what (?:kind|type|sort|colou?r|brand))\
 _ASKS_A_PRICE = Pattern(r"\bhow much\b|多少 ?$|多少 ?[钱元块]")
 _ABOUT_MONEY = Pattern(r"\bhow much (?:is|are|for|to|do|does|will|would|should)\b|费|[租奖]金")
 _COUNTED = Pattern(r"(?:\bhow many|多少) (?!钱|元|块)(\w+)")
-_ASKS_FOR_A_DAY = Pattern(
-    r"\bwhen (?:is|are|do|does|will|can|should|s)\b|\b(?:date|deadline|(?:the|what|which|last) day)\b"
-    r"|(?:什么|啥) ?时候|[几何] ?时|哪 ?一?天|几 ?号|日期|时间"
-)
 _REPORT = Pattern(r"^我.* 了")
 _ASKS_NO_PRICE = Pattern(r"\bhow (?:long|heavy|big|far|soon|many (?:days|hours))\b|多 ?[久长重大远]|几 天")
 _RECORDING = frozenset(map(stem, ["log", "save", "plus"]))
@@ -86,11 +82,7 @@ def changes_the_task(found: Differences) -> bool:
 
 
 def _asks_alike(question: Pattern, found: Differences) -> bool:
-    return bool(question.search(found.known.sentence)) or all(map(asks_for_a_day, (found.known, found.asked)))
-
-
-def asks_for_a_day(frame: Frame) -> bool:
-    return bool(_ASKS_FOR_A_DAY.search(frame.sentence))
+    return bool(question.search(found.known.sentence)) or found.both_ask_for_a_day
 
 
 def is_about_money(found: Differences) -> bool:
@@ -118,7 +110,8 @@ def counts_things(frame: Frame) -> bool:
 
 def names_a_sum(found: Differences) -> bool:
     has_word = any(
-        word.role in ("loose", "count") and word.meaning != "content" for word in found.asked.content.values()
+        word.role in ("loose", "count") and word.meaning not in ("content", "work")
+        for word in found.asked.content.values()
     )
     return has_word or asks_an_amount(found) or bool(_RECKONS.search(found.asked.sentence))
 

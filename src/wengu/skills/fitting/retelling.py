@@ -2,31 +2,32 @@
 
 from itertools import pairwise
 
+from wengu.recall.tokens import stem
 from wengu.skills.fitting.differences import Differences
+from wengu.skills.fitting.lexicon import Word
 from wengu.skills.fitting.meaning import Meaning
-from wengu.skills.fitting.objections import asks_for_a_day
+from wengu.skills.fitting.objections import adds_up
 from wengu.skills.fitting.paraphrase import is_an_edit
 from wengu.skills.fitting.sorts import is_personal_name
+from wengu.skills.fitting.subject import has_the_same_subject
 from wengu.skills.fitting.wants import asks_another_question, gives_another_order, wants_the_same
 
-_REMOTE = 0.15
 _DISTANT = 0.25
 _RELATED = 0.4
-_ALIKE = 0.75
 _NEARLY_THE_SAME = 0.9
-_MAX_FOREIGN_WORDS = 3
 _SHORTEST_OUTLINE = 3
+_OF_ORDER = frozenset(map(stem, ["first", "last", "next", "previous"]))
+_CONTRASTS = frozenset({"but", "但", "但是", "不过"})
+_END = Word(".", ".", "pause")
 
 
 def is_retold(found: Differences, meaning: Meaning) -> bool:
     """Sure enough to run. The words must allow it, and the embedder must agree."""
-    if found.is_translated or found.binding.has_loose_text or _is_altered(found):
+    if found.is_translated or found.binding.has_loose_text or _is_altered(found) or _changes_a_limit(found):
         return False
-    if gives_another_order(found) or _changes_a_limit(found):
+    if gives_another_order(found):
         return False
-    least = _REMOTE if found.binding.familiar else _DISTANT if found.overlap >= _RELATED else _RELATED
-    is_the_same = wants_the_same(found) and _keeps_the_subject(found, meaning)
-    return is_the_same and meaning.reads_alike(found.known, found.asked, least)
+    return wants_the_same(found) and has_the_same_subject(found, meaning)
 
 
 def is_worth_offering(found: Differences, meaning: Meaning) -> bool:
@@ -35,7 +36,8 @@ def is_worth_offering(found: Differences, meaning: Meaning) -> bool:
         return only_adds and meaning.reads_alike(found.known, found.asked, _NEARLY_THE_SAME)
     binding = found.binding
     has_a_file = binding.has_path and not (binding.has_another_format or found.asked.is_question)
-    is_pinned = binding.units_kept or has_a_file or (binding.is_clear and len(binding.values) > 1)
+    has_several = binding.is_clear and len(binding.values) > 1 and not found.is_arithmetic
+    is_pinned = binding.units_kept or has_a_file or has_several
     least = _DISTANT if is_pinned or found.overlap else _RELATED
     return bool(found.binding.familiar) or meaning.reads_alike(found.known, found.asked, least)
 
@@ -57,6 +59,8 @@ def has_another_verb(found: Differences) -> bool:
     has_lost_the_price = any(word.meaning == "cost" for word in found.missing("loose"))
     if has_lost_the_price and found.asked.opening in found.extra("show"):
         return True
+    if found.extra("show") and found.gives_a_number and adds_up(found.known) and not adds_up(found.asked):
+        return True
     if found.extra("show") and found.extra("action"):  # even if the lesson has them, as steps
         return True
     is_gone = found.known.is_order and found.known.opening in found.missing("topic")
@@ -72,13 +76,26 @@ def _is_altered(found: Differences) -> bool:
 
 
 def _changes_a_limit(found: Differences) -> bool:
-    if found.extra("qualifier") or found.missing("qualifier", "negation"):
+    if found.missing("negation") or _changes_a_qualifier(found):
         return True
-    if any(word.meaning != "why" for word in found.missing("condition")):
+    if any(word.meaning != "why" and word.text not in _CONTRASTS for word in found.missing("condition")):
         return True
     if found.has_another_currency or found.counts_something_else or found.is_narrowed:
         return True
-    return _has_another_unit(found) or (not found.is_arithmetic and _changes_the_scope(found))
+    return _has_another_unit(found) or (not found.is_impersonal and _changes_the_scope(found))
+
+
+def _changes_a_qualifier(found: Differences) -> bool:
+    """A word of order limits what follows it: "the first 5 lines", but not "make a copy first"."""
+    extra, missing = found.extra("qualifier"), found.missing("qualifier")
+    if any(word.meaning not in _OF_ORDER for word in (*extra, *missing)):
+        return True
+    words = [word for word in (*found.asked.words, _END, *found.known.words) if word.role != "filler"]
+    return any(
+        word in (*extra, *missing)
+        and (after.role in ("value", "unit") or (word in extra and after in found.kept("topic")))
+        for word, after in pairwise(words)
+    )
 
 
 def _has_another_unit(found: Differences) -> bool:
@@ -86,7 +103,7 @@ def _has_another_unit(found: Differences) -> bool:
     if found.asked.units and any(word in found.known.units for word in found.missing("unit")):
         return True
     units = {word.meaning for word in found.unexplained("unit")}
-    if asks_for_a_day(found.known):
+    if found.known.asks_for_a_day:
         return bool(units - {"day"})
     return bool(units) and found.gives_a_number
 
@@ -107,26 +124,3 @@ def _drops_a_filter(found: Differences) -> bool:
         word in missing and noun in kept for word, noun in pairwise(found.known.content.values())
     )
     return bool(missing and found.kept("count")) and (is_describing or not found.binding.familiar)
-
-
-def _keeps_the_subject(found: Differences, meaning: Meaning) -> bool:
-    """More of it has stayed than may have been replaced."""
-    if len(found.foreign) > _MAX_FOREIGN_WORDS:
-        return False
-    replaced = min(len(found.foreign), len(found.missing("topic", "action")))
-    evidence = _evidence(found)
-    is_a_tie = 0 < evidence == replaced
-    return evidence > replaced or (is_a_tie and meaning.reads_alike(found.known, found.asked, _ALIKE))
-
-
-def _evidence(found: Differences) -> int:
-    """The signs that it is about the same thing. Many tasks count hours, and few count pots."""
-    words = [
-        w for w in found.asked.content.values() if w.role in ("topic", "action") and w not in found.labels
-    ]
-    taught = [word for word in words if word in found.new and word.meaning in found.taught]
-    own = [word for word in words if word not in taught and found.is_explained(word)]
-    has_rare_units = found.binding.units_kept > 1 or any(word.role == "topic" for word in found.labels)
-    recalls_the_lesson = any(word not in found.story or has_rare_units for word in taught)
-    familiar = bool(found.binding.familiar) * (1 + found.binding.has_path)
-    return len(own) + recalls_the_lesson + has_rare_units + familiar

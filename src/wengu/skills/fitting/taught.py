@@ -7,6 +7,7 @@ from wengu.core.patterns import Pattern
 from wengu.skills.fitting.frame import Frame, read_wording
 from wengu.skills.recipe import Parameter, Recipe
 from wengu.skills.skill import Skill
+from wengu.skills.template import fixed_text
 from wengu.skills.values import find_values
 
 _SAID = Pattern(r"(?ms)^## (?:What the user said|用户的说明)\n(.*?)(?=^## |\Z)")
@@ -23,6 +24,14 @@ def taught_meanings(skill: Skill) -> frozenset[str]:
     wordings = skill.recipe.wordings if skill.recipe else []
     confirmed = {meaning for wording in wordings for meaning in read_wording(wording).frame.content}
     return _affirmed(said_while_teaching(skill)) | confirmed
+
+
+def written_by(recipe: Recipe) -> str:
+    templates = [
+        recipe.reply,
+        *(each for step in recipe.steps for each in (step.prompt, *step.arguments.values())),
+    ]
+    return " ".join(fixed_text(each) for each in templates if isinstance(each, str)).casefold()
 
 
 def with_choices(recipe: Recipe) -> dict[str, Parameter]:

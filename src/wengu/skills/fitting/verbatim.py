@@ -30,7 +30,7 @@ _SEPARATOR = r"[\s,，:：、]"
 # Unquoted free text can swallow a second instruction, and a bare word can stand for something else.
 _DOUBTFUL_VALUE = Pattern(
     r"\b(?:then|but|except|unless|if|not|don't|and also)\b|然后|但是|除了|如果|不要|[并别]"
-    r"|^(?:it|that|this|them|me|us|all|every\w*|nobody|none|[它他她我你]们?|[这那].*|.*(?:所有|全部).*)$",
+    r"|^(?:it|that|this|them|me|(?-i:us)|all|every\w*|nobody|none|[它他她我你]们?|[这那].*|.*(?:所有|全部).*)$",
     re.IGNORECASE,
 )
 # Chinese has no spaces, so a word or a second file can run into a file's name.

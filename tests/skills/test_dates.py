@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from wengu.core.errors import UsageError
 from wengu.skills.dates import DATE_PHRASE, resolve_date, span_of
-from wengu.skills.template import fill
+from wengu.skills.template import UnfitValueError, fill
 
 WEDNESDAY = date(2026, 1, 14)
 
@@ -61,6 +61,34 @@ def test_a_resolved_date_is_a_span_that_stays_as_it_is(phrase, today):
 
     assert span_of(resolved)[0] <= span_of(resolved)[1]
     assert resolve_date(resolved, today) == resolved
+
+
+@pytest.mark.parametrize(
+    ("template", "value", "text"),
+    [
+        (
+            "{{v.plus1months}} {{v.plus11months.day25}} {{v.minus2months}}",
+            "2026-01-31",
+            "2026-02-28 2026-12-25 2025-11-30",
+        ),
+        (
+            "{{v.plus0workdays}} {{v.minus0workdays}} {{v.plus6workdays}}",
+            "2026-01-31",
+            "2026-02-02 2026-01-30 2026-02-09",
+        ),
+        ("{{v.minutes}} {{v.clock}}", "12:30am", "30 00:30"),
+        ("{{v:%H:%M}} {{v:%-I:%M%P}}", "725", "12:05 12:05pm"),
+        ("{{v:%-Hh %M}}m", "1505.4", "25h 05m"),
+    ],
+)
+def test_days_are_moved_and_minutes_are_written_as_times(template, value, text):
+    assert fill(template, {"v": value}) == text
+
+
+@pytest.mark.parametrize("template", ["{{v.minutes}}", "{{v:%H:%M}}", "{{v.plus1months}}"])
+def test_what_is_no_time_is_refused(template):
+    with pytest.raises(UnfitValueError, match="'soon' is not a"):
+        fill(template, {"v": "soon"})
 
 
 def test_a_date_has_ends_and_formats():

@@ -22,6 +22,7 @@ PAID = {"keep": {"column": "state", "equals": "paid"}}
         (SALES, [{"drop": {"column": "qty", "at_least": "qty", "of_row": True}}, {"heading": "None"}],
          "None\nwho,state,qty,price"),
         (NOTES, [{"figures": True}, {"negate": {"below": 20}}, {"sum": True}], "48"),
+        (SALES, [{"share": {"drop": {"column": "who", "equals": "Lee, C"}}, "column": "qty"}], "50"),
         (NOTES, [{"words": True}, {"count": True}], "9"),
     ],
 )  # fmt: skip
@@ -35,6 +36,7 @@ def test_operations_apply_in_order(text, operations, expected):
         ([{"sum": True, "column": "cost"}], "The columns are: who, state"),
         ([{"sum": True, "column": "who"}], "'Ann' is not a number"),
         ([{"keep": {"column": "who", "equals": "Zed"}, "required": True}], "No row matches Zed"),
+        ([{"share": "paid"}], "needs a keep or a drop"),
         ([{"explode": True}], "names no operation"),
         ([{"count": True}] * 31, "at most 30"),
     ],
@@ -42,6 +44,22 @@ def test_operations_apply_in_order(text, operations, expected):
 def test_a_bad_query_names_its_cause(operations, cause):
     with pytest.raises(ToolError, match=cause):
         apply(parse_table(SALES, has_header=True), operations)
+
+
+@pytest.mark.parametrize(
+    ("last", "operations", "expected"),
+    [
+        ("Total,12", [], "12"),
+        ("Total,12", [{"skip_last": 1}], "12"),
+        ("合计,99", [], "12"),
+        ("Total,40", [], "52"),  # a firm of that name
+        ("Total,12", [{"keep": {"column": "firm", "equals": "total"}}], "12"),
+    ],
+)
+def test_a_files_own_total_is_not_counted_again(last, operations, expected):
+    table = parse_table(f"firm,sum\nEsso,5\nShell,7\n{last}\n", has_header=True)
+
+    assert apply(table, [*operations, {"sum": True, "column": "sum"}]).as_text() == expected
 
 
 @pytest.mark.parametrize("saved", [f"sep=,\n{SALES}", f"{SALES}  \n", SALES.replace("\n", "\r\n")])

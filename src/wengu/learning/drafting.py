@@ -32,6 +32,10 @@ def draft_skill(turns: Sequence[Turn], memories: Sequence[Entry] = ()) -> Draft:
         recipe = _with_short_names(lesson, memories) or induce_recipe(lesson, memories)
     except IrregularError:
         recipe = None
+    return draft_of(lesson, recipe)
+
+
+def draft_of(lesson: Lesson, recipe: Recipe | None) -> Draft:
     wording = recipe.wordings[0] if recipe else build(lesson.request[:300], {})
     skill = Skill(name_from(wording), description_for(wording), body_for(lesson, recipe), {}, recipe)
     return Draft(skill, lesson)

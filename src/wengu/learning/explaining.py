@@ -48,6 +48,9 @@ _NAMES_A_PLACE = Pattern(
     r"(?: (?:the|a) file)?|[:`\"“])\s*$"
     r"|[到为成入进至叫在像如是往]"
 )
+_WORKS_FROM = Pattern(
+    r"(?:use|fill in|start from|(?:find|look up) the) .*\b(?:save|put|write|add|append)\b|[用按照].*[存写]到"
+)
 _SPELLS_OUT = Pattern(r" >>? ?\S+\.[a-z]| && |\d\)? ?[*×] ?\(?\d")
 _SHELL = Pattern(r" --?[A-Za-z]| [|>]|&&|\w[./]\w")
 _PROSE = Pattern(
@@ -69,9 +72,10 @@ def describes_the_work(message: str, request: str, *, is_teaching: bool) -> bool
     is_spelled_out = _SPELLS_OUT.search(text) and (is_teaching or words_of(text) & words_of(request))
     if is_spelled_out or _WISH_THEN_RULE.search(text):
         return True
-    if _MAY_ASK_ANEW.search(text) and not _is_about_the_same(text, is_teaching=is_teaching):
+    goes_on = re.match(r"(?:read|find|open) the ", text) and words_of(text) & words_of(request)
+    if _MAY_ASK_ANEW.search(text) and not _is_about_the_same(text, is_teaching=is_teaching or bool(goes_on)):
         return False
-    if _SHOWS.search(text):
+    if _SHOWS.search(text) or _is_an_outcome(message.strip(), request, is_teaching=is_teaching):
         return True
     if _opens_with_another_file(text, request.casefold()) and not (
         is_teaching and (_POINTS_BACK.search(text) or _DESCRIBES.search(text))
@@ -88,7 +92,11 @@ def shows_the_result(message: str, said: Sequence[str]) -> bool:
     """It gives a text or a name, for a file or a folder that a correction has named."""
     head, *rest = re.split(r": |：|\n", message, maxsplit=1)
     places = [v.text.partition("/")[0] for v in find_values(head) if v.kind == "path"]
-    is_known = any(place in text and place not in said[0] for place in places for text in said[1:])
+    is_known = any(
+        f"{place}/" in text or (place in text and place not in said[0])
+        for place in places
+        for text in said[1:]
+    )
     return is_known and bool(rest or " " not in head.strip()) and not message.rstrip().endswith(("?", "？"))
 
 
@@ -106,6 +114,16 @@ def is_command(text: str) -> bool:
 def _is_command_line(text: str) -> bool:
     """Whether the text is a command and nothing else, as "sort -u a.txt" is and "sort the rows" is not."""
     return "\n" not in text and bool(_SHELL.search(text)) and is_command(text) and not _PROSE.match(text)
+
+
+def _is_an_outcome(text: str, request: str, *, is_teaching: bool) -> bool:
+    """A code, or a path of its own, or else a line with signs in it that has a value of the request."""
+    if is_teaching and " " not in text and re.search(r"[A-Za-z\d][./_-][A-Za-z\d]", text):
+        return True
+    values = [v.text for v in find_values(request) if v.kind == "number" and len(v.text) > 1]
+    values += re.findall(r"(?<=[a-z] )[A-Z][a-z]{2,}", request)
+    has_a_value = any(re.search(rf"(?i)(?<![\da-z]){re.escape(value)}(?![\da-z])", text) for value in values)
+    return has_a_value and re.search(r"[|\[【#]| / |\b[A-Z]{2,}[-/_ ]?\d", text) is not None
 
 
 def _is_about_the_same(text: str, *, is_teaching: bool) -> bool:
@@ -140,8 +158,14 @@ def _opens_with_another_file(text: str, request: str) -> bool:
     stems = [PurePosixPath(v.text).stem for v in find_values(request) if v.kind == "path"]
     if first and "/" in first.text and any(stem in first.text for stem in stems):
         return False  # it is named after the request's file
-    if first and any(number in first.text for number in re.findall(r"\d{2,}", request)) and not stems:
+    if (
+        first
+        and any(number in first.text for number in re.findall(r"\d{2,}", request))
+        and ("/" in first.text or not stems)
+    ):
         return False  # it is a code, made of the request's values
     if first is None or first.text in request or re.search(r"[.,;] |[，。；]", text[: first.start]):
         return False
+    if _WORKS_FROM.match(text):
+        return False  # it is what the result is made from
     return not _NAMES_A_PLACE.search(text[: first.start] if text.isascii() else text[: first.end])

@@ -204,7 +204,9 @@ def _add_name(name: str, known: set[str], place: Place) -> None:
 def _require_known(templates: Any, known: set[str], place: Place) -> None:
     for template in strings_in(templates):
         for slot in slots(template):
-            has_parts = slot.part in DATE_PARTS or slot.shift or all(part in PARTS for part in slot.parts)
+            has_parts = (
+                slot.part in DATE_PARTS or slot.moves_a_date or all(part in PARTS for part in slot.parts)
+            )
             if slot.name not in known | {TODAY} or not has_parts:
                 raise MisplacedError(place, f"refers to {slot}, which is no parameter or earlier step")
 

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping
-from datetime import date, timedelta
+from datetime import date
 from decimal import ROUND_HALF_UP, Decimal, InvalidOperation
+from functools import reduce
 from pathlib import PurePosixPath
 
 from wengu.core.errors import WenguError
 from wengu.core.frozen import frozen
 from wengu.core.patterns import Pattern
 from wengu.skills.dates import span_of
-from wengu.skills.labelled import LABEL, labelled_values
+from wengu.skills.labelled import LABEL, captioned_numbers, labelled_values
+from wengu.skills.times import CLOCK_FORMAT, MOVE, as_a_time, minutes_of, moved
 from wengu.skills.values import find_values
 
 MAX_FILLED_CHARACTERS = 20_000_000
@@ -18,7 +20,7 @@ MAX_FILLED_CHARACTERS = 20_000_000
 _BRACES = '{{"{{"}}'
 _PLACEHOLDER = Pattern(
     re.escape(_BRACES) + r"|\{\{ *(\w+)" + rf"(?:\[({LABEL})\])?" + r"(?:\.(\w+(?:\.\w+){0,3}))?"
-    r"(?::([^{}%\n]{0,20}%[^{}\n]{1,60}?|0\d|,?\.\df|,|\.\d))? *\}\}"
+    r"(?::([^{}%\n]{0,20}%[^{}\n]{1,60}?|0\d|,?\.\df|,|\.-?\d))? *\}\}"
 )
 
 
@@ -33,34 +35,39 @@ def _only_number(text: str) -> str:
     return numbers[0]
 
 
+def _only_digits(text: str) -> str:
+    runs: list[str] = re.findall(r"\d+", text)
+    if len(runs) != 1:
+        raise UnfitValueError(f"expected one run of digits in {text[:80]!r}")
+    return runs[0]
+
+
 def _under(label: str, text: str) -> str:
-    value = labelled_values(text).get(label.casefold())
+    value = (captioned_numbers(text) | labelled_values(text)).get(label.casefold())
     if value is None:
         raise UnfitValueError(f"expected one line that starts with {label + ':'!r}")
     return value
+
+
+def _only_value(text: str) -> str:
+    values = list(labelled_values(text).values())
+    if len(values) != 1:
+        raise UnfitValueError(f"expected one `label: value` line in {text[:80]!r}")
+    return values[0]
 
 
 def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+(?:'[^\W_]+)*", text) or [text]
 
 
-def _clock(text: str) -> str:
-    """ "14:30" for "2:30pm" or "下午2点半"."""
-    found = re.fullmatch(r"(?i)\D*(\d\d?)(?:[:.点](\d\d|半)?分?|(?= ?[ap]m)) ?(?:[ap]m)?", text)
-    if found is None:
-        raise UnfitValueError(f"{text[:80]!r} is not a time of day")
-    hour = int(found[1])
-    if re.search(r"(?i)pm|下午|晚|中午(?!1[01])", text):
-        hour = hour % 12 + 12
-    elif text.lower().endswith("am"):
-        hour %= 12
-    return f"{hour:02}:{(found[2] or '00').replace('半', '30')}"
-
-
 PARTS: dict[str, Callable[[str], str]] = {
     "name": lambda path: PurePosixPath(path).name,
     "stem": lambda path: PurePosixPath(path).stem,
     "number": _only_number,
+    "value": _only_value,
+    "digits": _only_digits,
+    "head": lambda text: re.split("[-_@]", text)[0],
+    "tail": lambda text: re.split("[-_@]", text)[-1],
     "upper": str.upper,
     "lower": str.lower,
     "title": lambda text: " ".join(word.capitalize() for word in text.split(" ")),
@@ -70,19 +77,21 @@ PARTS: dict[str, Callable[[str], str]] = {
     "joined": lambda text: "".join(_words(text)),
     "initials": lambda text: "".join(word[:1] for word in _words(text)),
     "login": lambda text: text[:1] + _words(text)[-1],
+    "last2": lambda text: "".join(_words(text))[-2:],
     "last4": lambda text: "".join(_words(text))[-4:],
-    "clock": _clock,
+    "clock": lambda text: as_a_time(str(minutes_of(text)), "%H:%M"),
+    "serial": lambda text: str(_day(text, []).toordinal()),
+    "minutes": lambda text: str(minutes_of(text)),
     "first": lambda text: (text.split() or [""])[0],
     "last": lambda text: (text.split() or [""])[-1],
 }
-DATE_PARTS = ("start", "end")
-_SHIFT = Pattern(r"(plus|minus)(\d{1,4})")
+DATE_PARTS = ("start", "end", "date")
 
 
-def _day(resolved: str, part: str | None, shift: int) -> date:
+def _day(resolved: str, parts: list[str]) -> date:
     try:
-        start, end = span_of(resolved)
-        return (end if part == "end" else start) + timedelta(shift)
+        start, end = span_of(date.fromordinal(int(resolved)).isoformat() if "date" in parts else resolved)
+        return reduce(moved, filter(MOVE.fullmatch, parts), end if "end" in parts else start)
     except (ValueError, OverflowError) as error:
         raise UnfitValueError(f"{resolved[:80]!r} is not a date") from error
 
@@ -98,7 +107,7 @@ def _formatted(day: date, form: str) -> str:
 
 
 def _sized(text: str, form: str) -> str:
-    """`04` pads with zeros, `.3` keeps three characters, and `,` and `.2f` write an amount."""
+    """`04` pads with zeros, `.3` keeps three characters, `.-2` drops two; `,` and `.2f` write an amount."""
     if form.startswith("0"):
         return text.zfill(int(form))
     if form[-1].isdigit():
@@ -127,10 +136,9 @@ class Slot:
         return self.part.split(".") if self.part else []
 
     @property
-    def shift(self) -> int:
-        """The days that `.plus21` or `.minus3` move a date by."""
-        found = _SHIFT.fullmatch(self.part or "")
-        return int(found[2]) * (1 if found[1] == "plus" else -1) if found else 0
+    def moves_a_date(self) -> bool:
+        """As `.plus21` and `.plus1months.day25` do."""
+        return bool(self.part) and all(map(MOVE.fullmatch, self.parts))
 
     def __str__(self) -> str:
         part = f".{self.part}" if self.part else ""
@@ -139,11 +147,16 @@ class Slot:
 
     def value(self, values: Mapping[str, str]) -> str:
         text = _under(self.label, values[self.name]) if self.label else values[self.name]
-        if "%" in (self.format or "") or self.part in DATE_PARTS or self.shift:
-            return _formatted(_day(text, self.part, self.shift), self.format or "%Y-%m-%d")
-        for part in self.parts:
-            text = PARTS[part](text)
-        return _sized(text, self.format) if self.format else text
+        form = self.format or ""
+        is_a_time = CLOCK_FORMAT.search(form)
+        if ("%" in form and not is_a_time) or self.part in DATE_PARTS or self.moves_a_date:
+            return _formatted(_day(text, self.parts), form or "%Y-%m-%d")
+        try:
+            for part in self.parts:
+                text = PARTS[part](text)
+            return as_a_time(text, form) if is_a_time else _sized(text, form) if form else text
+        except ValueError as error:
+            raise UnfitValueError(str(error)) from error
 
 
 def parse(template: str) -> list[str | Slot]:

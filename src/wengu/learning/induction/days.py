@@ -7,7 +7,6 @@ from datetime import date
 from functools import lru_cache
 
 from wengu.core.errors import UsageError
-from wengu.core.numbers import NUMBER, plain_number
 from wengu.core.patterns import Pattern
 from wengu.learning.induction.occurrences import occurrences, overlaps
 from wengu.learning.induction.tracing import Source
@@ -25,19 +24,13 @@ _DAY_FORMATS = (
     *("%d/%m", "%m/%d", "%m-%d", "%a %-d %b", "%A %-d %B", "%-m月%-d号"),
 )
 _PERIOD_FORMATS = ("%G-W%V", "%Y-%m", "%Y%m", "%Y_%m", "%Y/%m", "%B %Y", "%Y年%-m月")
-_BARE_FORMATS = ("%-m月", "%B", "%A")  # too weak a sign of today, but not of a date that the request gave
+# Too weak a sign of today, but not of a date that the request gave.
+_SHORT_FORMATS = ("%m%d", "%d%m", "%d.%m", "%m.%d")
+_BARE_FORMATS = ("%-m月", "%B", "%A", "%^b", "%b", "%^a", "%a", "%Y", "%y%m", *_SHORT_FORMATS)
 _ANY_DAY = Pattern(
     r"(?<!\d)(?:(?:19|20)\d\d(?:[-/_](?:0?[1-9]|1[0-2])(?:[-/_]\d\d?)?|-W\d\d|[01]\d[0-3]\d|年\d\d?月)"
     r"|\d\d?[/.]\d\d?[/.]20\d\d)(?!\d)"
 )
-_PERIOD = Pattern(
-    rf"(?P<back>提前|前|\b(?:minus|subtract|back) )?(?P<net>\bnet[ -]?)?(?P<count>{NUMBER}|\ba(?= week))"
-    r"(?(net)|[ -]?(?:days?\b|天|(?P<weeks>weeks?\b|周|个?星期)))"
-    r"(?P<before> (?:before|earlier|ahead|prior)|之?前)?",
-    re.IGNORECASE | re.ASCII,
-)
-_MAX_SHIFT = 10_000
-_MAX_SHIFTS = 3
 
 
 def date_phrases(request: str, today: date) -> list[Value]:
@@ -65,19 +58,11 @@ def day_sources(
     forms = [form for name, resolved in days.items() for form in _forms(name, resolved)]
     forms += [form for form in _forms(TODAY, today.isoformat()) if form.text not in said]
     for name, resolved in (days or {TODAY: today.isoformat()}).items():
-        slots = (Slot(name, shift, form) for shift in shifts for form in (None, *_DAY_FORMATS))
+        slots = (
+            Slot(name, shift, form) for shift in shifts for form in (None, *_DAY_FORMATS, *_SHORT_FORMATS)
+        )
         forms += [Source(slot, "date", slot.value({name: resolved})) for slot in slots]
     return list({form.text: form for form in reversed(forms)}.values())
-
-
-def shifts_in(text: str) -> list[str]:
-    """The parts that would move a date as "21 days later" or 提前两周 does."""
-    shifts = []
-    for found in _PERIOD.finditer(re.sub(r"(?i)\ba fortnight\b", "2 weeks", text)):
-        count = "1" if found["count"].lower() == "a" else plain_number(found["count"])
-        if count.isdigit() and 0 < (days := int(count) * (7 if found["weeks"] else 1)) < _MAX_SHIFT:
-            shifts.append(f"{'minus' if found['back'] or found['before'] else 'plus'}{days}")
-    return shifts[-_MAX_SHIFTS:]
 
 
 def stray_days(text: str, said: str) -> bool:

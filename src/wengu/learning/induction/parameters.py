@@ -15,7 +15,7 @@ from wengu.skills.words import content_words
 _AFTER_COLON = Pattern(r"(?::\s+|：\s*)(\S.*?)[\s.。]*$", re.DOTALL)
 _NAME = Pattern(r"(?<=[^A-Za-z\d_.!?] )[A-Z][\w-]+|(?<=[\w,] )[A-Z][A-Za-z\d_-]+(?: [A-Z][a-z]+)*", re.ASCII)
 _TOKEN = Pattern(rf"[{HAN}]|[A-Za-z][A-Za-z\d_'-]*")
-_BEFORE_CHINESE_NAME = Pattern(r"(?:[给为向对帮替叫 ]|客户|用户|同事|包含|含有)$")
+_BEFORE_CHINESE_NAME = Pattern(r"(?:[给为向对帮替叫是 ]|客户|用户|同事|包含|含有)$")
 _DEFAULT_NAMES = {"path": "file", "word": "name"}
 
 

@@ -161,4 +161,4 @@ def _is_namesake(source: Source, text: str, span: Span) -> bool:
     """A file's stem counts inside another file's name or as a field of a line, but not in `sort sort.txt`."""
     before, after = text[: span[0]], text[span[1] :]
     is_field = re.search(r"\w[|,;\t]$", before) or re.match(r"[|,;\t]\w", after)
-    return source.slot.part == "stem" and not (is_field or re.match(r"[\w-]*\.\w", after))
+    return "stem" in source.slot.parts and not (is_field or re.match(r"[\w-]*\.[^\W\d]", after))

@@ -2,12 +2,13 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import field
 from datetime import date
 from decimal import Decimal
 from functools import lru_cache
 from pathlib import Path
+from typing import Any, TypeVar, cast
 
 from wengu.core.errors import UsageError
 from wengu.core.frozen import frozen
@@ -16,6 +17,8 @@ from wengu.home.textfiles import read_text
 from wengu.sandbox.boundary import UNBOUNDED, Boundary
 from wengu.skills.recipe import Recipe
 from wengu.skills.values import QUOTED
+
+T = TypeVar("T")
 
 _MAX_FILE_BYTES = 4_000_000
 _BREAK = re.compile(
@@ -57,6 +60,13 @@ class Brief:
     """The plans that were run for the request, and then corrected."""
     boundary: Boundary = UNBOUNDED
     _present: dict[str, bool] = field(default_factory=dict)
+    _found: dict[object, Any] = field(default_factory=dict, compare=False)
+
+    def once(self, find: Callable[["Brief"], T]) -> T:
+        """Many readers need the same facts of the same words."""
+        if (key := (find, self.messages)) not in self._found:
+            self._found[key] = find(self)
+        return cast(T, self._found[key])
 
     def had_file(self, name: str) -> bool:
         if name not in self._present:

@@ -24,6 +24,7 @@ Readings = Callable[[Brief], Iterable[Plan]]
 _SENTENCE_END = re.compile(rf"{QUOTED}|(?P<end>(?<!e\.g)[.!?] +|[。！？；])")
 _CLEARLY_BETTER = 0.7
 _MAX_VIEWS = 14
+_MAX_REREAD = 200  # clauses
 
 
 @frozen
@@ -103,7 +104,9 @@ def _views(brief: Brief) -> list[tuple[Brief, list[str]]]:
     every = {(m, n) for m, sentences in enumerate(said) for n in range(len(sentences))}
     whole = [{place for place in every if place[0] == m} for m in range(len(said))]
     cuts = [*({place} for place in sorted(every)), *whole, *(every - each for each in whole[::-1])]
-    cuts = [*cuts[len(every) :], *cuts[: len(every)]][:_MAX_VIEWS]
+    cuts = [*cuts[len(every) :], *cuts[: len(every)]][
+        : min(_MAX_VIEWS, _MAX_REREAD // (len(brief.clauses) or 1))
+    ]
     views = {}
     for cut in sorted(cuts, key=len):
         texts = (

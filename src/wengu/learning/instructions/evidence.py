@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from wengu.core.frozen import frozen
 from wengu.learning.instructions.arithmetic.answers import lone_figure
+from wengu.learning.instructions.arithmetic.provisos import unheeded
 from wengu.learning.instructions.brief import Brief
 from wengu.learning.instructions.examples.exhibits import exhibits
 from wengu.learning.instructions.frozen import count_frozen, fixed_output, new_figures
@@ -29,6 +30,7 @@ _CODE = re.compile(r"【[^】]+】|#\w+|(?<![A-Za-z])[A-Z][A-Z\d]+(?![a-z])")
 _JOINED_CODE = re.compile(r"[A-Z\d]+(?:[-/_|#.:]+[A-Z\d]+)+(?![a-z])")
 _WORD = re.compile(r"[a-z]{2,}|[^\W\d_a-z]{2}")
 _SHOWN, _FROZEN, _TALK = 2.0, 2.0, 0.4
+_UNHEEDED = 0.5
 
 
 @frozen
@@ -77,6 +79,9 @@ class Evidence:
             {n * 100 for n in numbers} | {n / 100 for n in numbers} | {abs(1 - n) * 100 for n in numbers}
         )
         numbers |= {round(n, 2) for n in numbers if n < 10**12}
+        known += " ".join(
+            line for line in self.lines if _gives(effect, line)
+        )  # with what a model would write
         reached = " ".join(
             [*(path for path, _ in effect.files), *effect.commands, effect.reply * (" " not in effect.reply)]
         )
@@ -85,6 +90,7 @@ class Evidence:
             + sum(mark not in known and not _gives(effect, mark, needs_a_frame=True) for mark in self.marks)
             + len(self.figures - numbers)
             + sum(figure not in _numbers(effect.output) for figure in lone_figure(self.brief.messages))
+            + _UNHEEDED * bool(unheeded(self.brief.messages, effect.calls, f"{effect.text} {effect.results}"))
             + self._surplus(recipe, effect)
             + sum(not re.search(rf"{re.escape(place)}(?:(?<=/)|(?![\w.]))", reached) for place in self.places)
             + (self._asks_for_a_transfer and not effect.commands)

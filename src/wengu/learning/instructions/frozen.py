@@ -4,11 +4,12 @@ import re
 from collections.abc import Collection
 
 from wengu.learning.instructions.brief import Brief
+from wengu.learning.instructions.examples.written import passage_in
 from wengu.learning.instructions.rehearsal import Effect
 from wengu.learning.instructions.sources import sources_of
-from wengu.learning.instructions.writing.kinds import works_on_a_text
+from wengu.learning.instructions.writing.kinds import language_asked, works_on_a_text
 from wengu.learning.instructions.writing.labels import find_choices
-from wengu.learning.instructions.writing.mentions import pasted_text
+from wengu.skills.labelled import labelled_values
 from wengu.skills.recipe import Recipe, strings_in
 from wengu.skills.template import fixed_text
 
@@ -24,7 +25,7 @@ def count_frozen(recipe: Recipe, effect: Effect, brief: Brief, shown: Collection
         _operands_from_the_file(recipe, effect, brief, material)
         + _cells(recipe, brief, material, shown)
         + len(new_figures(recipe, brief, in_codes=True))
-        + _values_in_paths(recipe, brief)
+        + _values_in_paths(recipe, brief, material)
         + (bool(material) and _leaves_the_file_unread(recipe))
         + _passes_over_its_text(recipe, brief)
     )
@@ -73,10 +74,13 @@ def _cells(recipe: Recipe, brief: Brief, material: str, shown: Collection[str]) 
     return len([*written, *(picking if len(brief.corrections) > 1 else ())])
 
 
-def _values_in_paths(recipe: Recipe, brief: Brief) -> int:
+def _values_in_paths(recipe: Recipe, brief: Brief, material: str) -> int:
     paths = [step.arguments["path"] for step in recipe.steps if step.tool == "write_file"]
     names = " ".join(fixed_text(path) for path in paths if not brief.had_file(path))
-    return sum(each.example in _NUMBER.findall(names) for each in recipe.parameters.values())
+    inside = labelled_values(material).values() if recipe.wordings else ()
+    return sum(each.example in _NUMBER.findall(names) for each in recipe.parameters.values()) + sum(
+        len(value) > 1 and value in names and value not in brief.corrections[0] for value in inside
+    )
 
 
 def _leaves_the_file_unread(recipe: Recipe) -> bool:
@@ -89,4 +93,6 @@ def _leaves_the_file_unread(recipe: Recipe) -> bool:
 def _passes_over_its_text(recipe: Recipe, brief: Brief) -> bool:
     """A text to sort or to translate needs a model."""
     has_work = works_on_a_text(brief.request) or find_choices(brief.request, brief.corrections)
-    return bool(pasted_text(brief.request) and has_work) and not recipe.has_model_step
+    return (
+        bool(passage_in(brief) and (has_work or language_asked(brief.messages))) and not recipe.has_model_step
+    )

@@ -18,6 +18,7 @@ from wengu.learning.instructions.examples.reader import (
     with_facts,
 )
 from wengu.learning.instructions.examples.specimens import read_row_reckoning
+from wengu.learning.instructions.examples.timing import read_times
 from wengu.learning.instructions.leftovers import asides, unread
 from wengu.learning.instructions.notation import retold
 from wengu.learning.instructions.placing.reader import read_places
@@ -31,6 +32,7 @@ from wengu.skills.values import find_values
 
 MAX_CHARACTERS = 4000
 MAX_VALUES = 60
+MAX_CLAUSES = 80
 _ENDLESS_WORD = re.compile(r"[!-~]{200}|[^\W\d]{200}")
 
 # In the order of the work: get the material, reckon with it, word the result, and put it in its place.
@@ -38,7 +40,7 @@ READERS: tuple[Reader, ...] = (read_sources, read_tables, read_arithmetic, lay_o
 
 
 def read_plan(brief: Brief) -> Plan | None:
-    if _is_too_much("\n".join(brief.messages)):
+    if _is_too_much("\n".join(brief.messages)) or len(brief.clauses) > MAX_CLAUSES:
         return None
     brief = replace(brief, messages=(brief.request, *map(retold, brief.corrections)))
     first = _attempt(_read, brief)
@@ -77,8 +79,8 @@ def _is_too_much(text: str) -> bool:
 
 
 def _read(brief: Brief) -> Plan | None:
-    if deadline := read_deadline(brief):
-        return deadline
+    if timed := read_deadline(brief) or read_times(brief):
+        return timed
     if dictated := read_echo(brief) or read_dictation(brief):
         is_a_sum = not dictated.is_whole and [step.tool for step in dictated.steps] == ["calculate"]
         traced = read_example(brief) if is_a_sum else None  # its figures may be the file's

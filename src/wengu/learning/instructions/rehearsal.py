@@ -4,7 +4,7 @@ from dataclasses import field
 
 from wengu.core.errors import WenguError
 from wengu.core.frozen import frozen
-from wengu.core.messages import JsonObject
+from wengu.core.messages import JsonObject, ToolCall
 from wengu.learning.instructions.arithmetic.terms import value_of
 from wengu.learning.instructions.brief import Brief
 from wengu.skills.dates import resolve_date
@@ -25,6 +25,7 @@ class Effect:
     commands: tuple[str, ...]
     results: tuple[str, ...] = field(default=(), compare=False)
     """Those of its calculations and queries."""
+    calls: tuple[ToolCall, ...] = field(default=(), compare=False)
 
     @property
     def output(self) -> str:
@@ -37,12 +38,13 @@ class Effect:
 
 def rehearse(recipe: Recipe, brief: Brief) -> Effect | None:
     """None if a step would fail."""
-    files, commands, results, result = [], [], [], ""
+    files, commands, results, calls, result = [], [], [], [], ""
     try:
         values = {name: _example(each, brief) for name, each in recipe.parameters.items()}
         values[TODAY] = brief.today.isoformat()
         for step in recipe.steps:
             given = step.call(values).arguments if step.tool else {}
+            calls.append(ToolCall(step.tool, given))
             if step.tool == "write_file":
                 files.append((given["path"], given["content"]))
             elif step.tool == "terminal":
@@ -50,7 +52,7 @@ def rehearse(recipe: Recipe, brief: Brief) -> Effect | None:
             values[step.id] = result = _result(step.tool, given, brief)
             results += [result] * (step.tool in ("calculate", "query_table"))
         reply = fill(recipe.reply, values) if recipe.reply else result
-        return Effect("" if files else reply, tuple(files), tuple(commands), tuple(results))
+        return Effect("" if files else reply, tuple(files), tuple(commands), tuple(results), tuple(calls))
     except WenguError:
         return Effect(UNKNOWN, tuple(files), tuple(commands)) if commands or recipe.has_model_step else None
 

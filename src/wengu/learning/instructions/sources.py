@@ -13,7 +13,7 @@ LEADS_TO = (
     r"|[到为成入进至叫])\s*(?:the file |a file )?[\"'`“「]?$"
 )
 
-_FROM = re.compile(r"(?i)(?:\b(?:from|read|at|open|use|in|see|check)|[从读看查在见]取?)\s*[\"'`“]?$")
+_FROM = re.compile(r"(?i)(?:\b(?:from|read|at|open|use|in|see|check)|[从读看查在见用]取?)\s*[\"'`“]?$")
 _PUTS = re.compile(
     r"(?i)\b(?:add|append|put|write|save|log|record|go|goes|line|belongs?|lives?|kept|keep)\b|[记写加存放]"
 )

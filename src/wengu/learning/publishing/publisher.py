@@ -13,6 +13,7 @@ from wengu.learning.conventions.changes import Change
 from wengu.learning.drafting import Draft
 from wengu.learning.lesson import NothingToLearnError
 from wengu.learning.publishing.checks import require_fit, well_formed
+from wengu.learning.publishing.mending import mended
 from wengu.learning.publishing.placing import Revision, revision_by
 from wengu.learning.publishing.writes import KNOWN, Writes
 from wengu.learning.replay import Replayer
@@ -59,12 +60,13 @@ class Publisher:
         """As `publish`, but a draft that the gate refuses raises `NothingToLearnError`."""
         if self._kit.home.incognito:
             raise NothingToLearnError(_INCOGNITO)
-        draft = replace(draft, skill=well_formed(draft.skill))
         waits = self._kit.settings.lifecycle.require_approval or not (confirmed or requested)
         status = "proposed" if waits else "active" if requested else "probation"
         standing = {"status": status} | ({"origin": "requested"} if requested else {})
         ran = [event.skill for turn in turns[-1:] for event in turn.all(RecipeStarted)]
         skills = [each for each in self._skills.list() if each.path != self._root / ARCHIVE / each.name]
+        draft, warning = mended(draft, turns, skills, self._kit, language)
+        draft = replace(draft, skill=well_formed(draft.skill))
         revision = revision_by(draft, skills, ran)
         if revision and not (confirmed or requested) and (revision.is_safe and revision.old.recipe):
             raise NothingToLearnError(KNOWN, name=revision.old.name)
@@ -89,7 +91,7 @@ class Publisher:
         ) as edit:
             drop_cases(edit, self._root, write.name, kept.outdated if write.is_lesson else ())
             keep_case(edit, self._root, write.name, write.apply(edit), case)
-        line = write.line(language) + kept.warning(language)
+        line = write.line(language) + warning + kept.warning(language)
         return Learned(edit.change.id, line) if edit.change and write.is_lesson else Notice(line)
 
     def revise(self, old: Skill, new: Skill, proof: Case | str, language: Language, **grounds: str) -> str:

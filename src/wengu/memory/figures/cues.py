@@ -29,25 +29,28 @@ FEE = (
     r"|(?<![日时月电水免消])费(?!率)|固定|底薪|基础|起步|月租|押金"
 )
 LEAST = (
-    r"\b(?:minimum|min(?=\.? ?(?:#|charge|is|of))|at least|floor)\b"
-    r"|(?:\bn(?:o|ot|ever)|n't)\b.{0,24}(?:less than|below|under)"
+    r"\b(?:minimum|min(?=\.? ?(?:#|charge|is|of))|at least|floor|smallest)\b"
+    r"|(?:\bn(?:o|ot|ever)|n't)\b.{0,24}(?:(?:less|fewer|lower) than|below|under)"
     r"|最[低少]|至少|保底|起[收送订算]|不[能得]?[低少]于|不[足满到] ?#[^#]{0,5}按"
 )
 MOST = (
-    r"\b(?:maximum|max(?:es)?|at most|cap|caps|capped|ceiling|limit(?:ed)?|tops|up to)\b"
-    r"|(?:\bn(?:o|ot|ever)|n't)\b.{0,24}(?:more than|above|over|exceed)|最[高多]|至多|封顶|上限"
+    r"\b(?:maximum|max(?:es)?|at most|cap|caps|capped|ceiling|limit(?:ed)?|tops|up to|stops at)\b"
+    r"|(?:\bn(?:o|ot|ever)|n't)\b.{0,24}(?:(?:more|higher) than|above|over|exceed|beyond|past)"
+    r"|最[高多]|至多|(?<!不)封顶|上限|[^补]到 ?#.?为止"
     r"|不[能得]?(?:超过|高于)"
 )
 FREE = (
-    r"\b(?:free|included|exempt|grace|unpaid|deductible"
+    r"\b(?:free|included|exempt|grace|unpaid|deductible|nothing"
     r"|(?:not?|never|\w+n't) (?:be )?(?:count|charge|pay|paid|bill|reimburse)\w*)\b"
     r"|免|不[收算计要报扣罚]|起征|包含"
 )
-WAIVED = r"\b(?:free|waived?)\b|包邮|免"
+WAIVED = r"\b(?:free|waived?|nothing)\b|包邮|免"
 BEYOND = (
     r"\b(?:after that|beyond|the rest|remaining|thereafter|additional|extra|further|above that|then)\b|续"
     r"|超[出过]|之后|以后|其余|剩"
 )
+THE_REST = r"\b(?:the rest|remain\w+|(?:above|over|after|beyond) that)\b|剩|其余"
+FOR_THE_WHOLE = r"\b(?:if|when|whole|all|entire|orders?|drops?)\b|如果|的话|全部|整单|都按"
 HOLDS = (
     r"\b(?:holds?|seats?|sits?|covers?|fits?|takes?|serves?|feeds?|does|carr(?:y|ies)|contains?)\b|[装坐放容]"
 )
@@ -58,6 +61,7 @@ SHORTFALL = (
     r"|\b(?:par|target)(?: level| stock)? (?:is|of) #|[补凑](?:货|[^#]?[到至足齐满够]) ?#"
 )
 AS_A_PERCENTAGE = r"\b(?:as an?|in|into|to an?) (?:per ?cent(?:age)?\b|%)|[成用按要]百分[数比]"
+A_SHARE = r"(?<![\d ]) ?%|percentage|(?<!\d )\bper ?cent|\bshare\b|百分[数比]|占比|[^汇税利费]率"
 REGARDLESS = r"\b(?:whatever|regardless|no matter|however many|irrespective)\b.*|(?:不管|不论|无论).*"
 DIFFERENCE = r"\bdifference\b|差[值额]|之差|相减"
 OTHERWISE = r"\b(?:otherwise|else|others?)\b|否则|其[他它]|不然"
@@ -68,18 +72,18 @@ ROUNDING = (
         r"\bround\w*(?: \w+){0,4}? up|\b(?:started|part(?:ial)?|or part)\b.*\b(?:counts?|full|whole)\b"
         r"|\bstarted\b"
         r"|\b(?:part|partial|partly|half)\b.*\b(?:counts? as|still)\b|不[足满够][^按算]{0,5}[也都还]"
-        r"|(?:\bn(?:o|ot)|n't)\b.*\b(?:half an?|part of an?|fractions? of)\b"
+        r"|(?:\bn(?:o|ot)|n't)\b.*\b(?:half|part of|fractions? of)\b(?! price| off)|\bwhole \w+ only\b"
         r"|\bnext (?:whole|full)|(?:向|往)上取|进一|进位|(?:多出来?|[剩余]下)的[也都还]"
         r"|不[足满到够] ?[#每一]?(?![^#]{0,5}按 ?#[^#]*最)[^#]{1,5}[按算]",
     ),
     (
         "floor",
         r"\bround\w*(?: \w+){0,4}? down|\b(?:drop|ignore) the (?:cents|pence|dec|fraction|remainder)"
-        r"|(?:向|往)下取|抹[零掉去]|舍[去掉]|去尾|零头",
+        r"|(?:向|往)下取|抹[零掉去]|舍[去掉]|去尾|零头|不[足满] ?#[^#]{0,3}不[计算积]",
     ),
     (
         "round",
-        r"\bround(?![ -]trip)|\bnearest\b|\bdecimals?\b|\bwhole numbers?\b|四舍五入"
+        r"\bround(?![ -]trip)|\bnearest\b|\bdecimals?\b(?! hours)|\bwhole numbers?\b|四舍五入"
         r"|保留.{0,4}(?:小数|整数|位)|取整|精确到",
     ),
 )
@@ -91,15 +95,27 @@ STEPS = (
     (r"\bquarter\b", "0.25"),
 )
 THRESHOLDS = (
-    ("first", r"\bfirst #|(?:前|首重?|头|包?含) ?#"),
-    (">=", r"#[^#]{0,14}?(?:or (?:more|over|above)|and (?:up|over|above)|及?以上)|(?<![不每])(?:满|达到) ?#"),
+    ("first", r"(?<!after the )(?<!beyond the )\bfirst #|(?:前|首重?|头|包?含) ?#"),
+    ("next", r"\bnext #"),
+    (
+        ">=",
+        r"#[^#]{0,14}?(?:or (?:more|over|above)|and (?:up|over|above)|及?以上)|(?<![不每])(?:满|达到) ?#"
+        r"|\bfrom #(?: \w+)? (?:up(?:wards?)?(?! to)|on(?:wards?)?)\b"
+        r"|\b(?:reach(?:es)?|hits?) #|#\+(?= [a-z])"
+        r"|(?:(?<=if )|(?<=when ))[a-z' ]*at least #|#[^#元块]{1,2}起(?=[^#步]*#)",
+    ),
     (
         ">",
-        r"\b(?:over|above|beyond|more than|exceeds?|exceeding|after|past)(?: the)?(?: first)? #"
+        r"\b(?:over|above|beyond|(?:more|longer|heavier|bigger|larger|greater|higher|older) than"
+        r"|exceeds?|exceeding|after|past)(?: the)?(?: first)? #"
         r"|(?<!不)(?:超过|超出|大于|高于) ?#",
     ),
-    ("<=", r"\b(?:up to|within) #|#[^#]{0,8}?(?:or (?:less|fewer|under)|[以之]?内|以下)"),
-    ("<", r"\b(?:under|below|less than|fewer than) #|(?:不[满足到]|低于|少于) ?#"),
+    ("<=", r"\b(?:up to|within) #|#[^#]{0,8}?(?:or (?:less|fewer|under)|(?<![市室境国省校])内|以下)"),
+    (
+        "<",
+        r"\b(?:under|below|(?:less|fewer|shorter|lighter|smaller|younger) than) #"
+        r"|(?:不[满足到]|低于|少于) ?#",
+    ),
 )
 ANSWER = (
     r"(?:should(?: have|'ve)? (?:be(?:en)?|get|got|come (?:out )?(?:to|at|as))"

@@ -27,6 +27,15 @@ _RESPELLINGS: dict[str, Callable[[re.Match[str]], str]] = {
     r"\b(?:the )?(?:first|last|final)( and (?:the )?last)? (day|night|hour)s? (?:[a-z]+ ){1,3}half"
     r"(?: an? \2| rate| price)?": lambda m: f", minus {1 if m[1] else 0.5} {m[2]}s",
     r"(?:第一|最后一|返程那?|回程那?)天只?[算按]?(?:半天|一半|减半)算?": lambda _: ",减0.5天",
+    r"\btime and a half\b": lambda _: "1.5 times",
+    rf"千分之({NUMBER})": lambda m: f"{Decimal(plain_number(m[1])).scaleb(-1)}%",
+    r"([$£€]?[\d.]+) or ([\d.]+%[^,.]*)(?=,? whichever)": lambda m: f"{m[2]} or {m[1]}",
+    r",? or (?:a (?:flat )?)?([$£€]?\d[\d.]*(?: \w+)??),? (?:whichever(?: one)? is|if that(?:'s| is))"
+    r" (?:the )?(?:(less|lower|smaller|cheaper|lesser)|more|higher|greater|larger|bigger)\b": (
+        lambda m: f", at {'most' if m[2] else 'least'} {m[1]}"
+    ),
+    r"(首|头|第一个?)(小时|公里|公斤|天|晚|件|页)(?=[按收是]?\d|免)": lambda m: f"首1{m[2]}",
+    r"(?<![^,。;: ])(?:[一-鿿]{2,3}、)+(?=[一-鿿]{2,7}\d)": lambda m: m[0].replace("、", "和"),
     r"翻一[倍番]": lambda _: "翻倍",
     rf"\b(for the first) (?!{NUMBER}|time\b)(?=[a-z]+\b)": lambda m: f"{m[1]} 1 ",
     r"半个?(小时|钟头)": lambda m: f"0.5{m[1]}",

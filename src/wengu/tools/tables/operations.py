@@ -32,13 +32,17 @@ _TOTALS: dict[str, Callable[[list[Decimal]], Decimal]] = {
     "min": min,
     "range": lambda numbers: max(numbers) - min(numbers),
 }
+_OF_THE_ENTRIES = ("count", "share", "sort", "keep", "drop", "compute", *_TOTALS)
 _COMBINATIONS = {"times": operator.mul, "plus": operator.add, "minus": operator.sub}
 
 
 def apply(table: Table, operations: Sequence[JsonObject]) -> Table:
     if len(operations) > MAX_OPERATIONS:
         raise ToolError(f"Give at most {MAX_OPERATIONS} operations.")
+    first = next((each for each in operations if any(name in each for name in _OF_THE_ENTRIES)), None)
     for operation in operations:
+        if operation is first:  # no sooner, since a `skip_last` may be meant for the row of totals
+            table = table.without_totals(unless_named_in=str([each.get("keep") for each in operations]))
         name = next((name for name in _OPERATIONS if name in operation), None)
         if name is None:
             raise ToolError(f"{operation} names no operation. They are: {', '.join(_OPERATIONS)}.")
@@ -172,6 +176,18 @@ def _figure(table: Table, name: str, columns: Sequence[str], combine: str) -> st
     return format(_TOTALS[name](numbers), "f")
 
 
+def _share(table: Table, name: str, operation: JsonObject) -> Table:
+    """The percentage of the rows, or of a column's sum, that is left after a `keep` or a `drop`."""
+    if not (isinstance(test := operation[name], dict) and test.keys() & {"keep", "drop"}):
+        raise ToolError("share needs a keep or a drop.")
+    columns = _listed(operation.get("column") or "")
+    part, whole = (
+        _figure(rows, "sum" if any(columns) else "count", columns, "times")
+        for rows in (_filter(table, "keep" if "keep" in test else "drop", test), table)
+    )
+    return Table([], [[to_text(evaluate(f"100 * {part} / {whole}"))]])
+
+
 def _number(cell: str) -> Decimal:
     if (number := amount(cell or "0")) is None:
         raise ToolError(f"{cell[:80]!r} is not a number.")
@@ -179,8 +195,9 @@ def _number(cell: str) -> Decimal:
 
 
 def _each(table: Table, name: str, operation: JsonObject) -> Table:
-    """A line for each row, with its cell in place of each `<column>`."""
+    """A line for each row, with its cell in place of each `<column>`, and its number for `<#>`."""
     cells = {f"<{column}>": table.cells(column) for column in table.header}
+    cells.setdefault("<#>", [str(n + 1) for n in range(len(table.rows))])
     pieces = re.split(r"(<[^<>]+>)", str(operation[name]))
     rows = range(len(table.rows))
     return Table([], [["".join(cells[p][n] if p in cells else p for p in pieces)] for n in rows])
@@ -224,6 +241,7 @@ _OPERATIONS: dict[str, Callable[[Table, str, JsonObject], Table]] = {
     **dict.fromkeys(("columns", "without_columns"), _columns),
     **dict.fromkeys(("count", *_TOTALS), _total),
     **dict.fromkeys(("no_header", "separator", "numbered", "join"), _lay_out),
+    "share": _share,
     "each": _each,
     "compute": _compute,
     **dict.fromkeys(("heading", "footing"), _add_line),

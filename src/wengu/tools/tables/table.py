@@ -1,8 +1,11 @@
-"""Rows of cells. A text file is a table of one nameless column."""
+"""Rows of cells. A text file is a table of one nameless column, unless it is a JSON list of records."""
 
 import csv
 import io
+import json
+from dataclasses import replace
 from decimal import Decimal
+from functools import lru_cache
 from pathlib import PurePath
 
 from wengu.core.errors import ToolError
@@ -12,7 +15,10 @@ from wengu.home.textfiles import with_line_feeds
 
 Row = list[str]
 
+_MAX_KEYS = 100
+_OPENS_RECORDS = Pattern(r"\s*\[\s*\{")
 _AMOUNT = Pattern(r"(-?)[$€£¥￥]?(-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)元?")
+_TOTAL = Pattern(r"(?i)(?:(?P<sure>(?:grand|sub)[ -]?total|[合总小共] ?计)|totals?|sum|汇总)[:：]?")
 
 
 @frozen
@@ -43,6 +49,17 @@ class Table:
         cells = list(filter(None, self.cells(column)))
         return bool(cells) and all(amount(cell) is not None for cell in cells)
 
+    def without_totals(self, unless_named_in: str) -> "Table":
+        """Less its own rows of totals. A plain "Total" may be a name, so more must show that it is one."""
+        rows: list[Row] = []
+        for row in self.rows:
+            label = next(filter(None, map(str.strip, row)), "")
+            found = _TOTAL.fullmatch(label) if self.header and rows else None
+            is_total = found and (found["sure"] or "" in row or _adds_up(row, rows))
+            if not is_total or label.casefold() in unless_named_in.casefold().split("'"):
+                rows.append(row)
+        return replace(self, rows=rows)
+
     def as_text(self) -> str:
         rows = [self.header, *self.rows] if self.header else self.rows
         if all(len(row) == 1 for row in rows) or len(self.separator) != 1 or self.separator == " ":
@@ -57,6 +74,9 @@ def is_table(path: str) -> bool:
 
 
 def parse_table(text: str, *, has_header: bool) -> Table:
+    if records := _records(text):
+        keys = list(dict.fromkeys(key for record in records for key in record))[:_MAX_KEYS]
+        return Table(keys, [[_cell(record.get(key)) for key in keys] for record in records])
     lines = with_line_feeds(text).removesuffix("\n").split("\n") if text else []
     if not has_header or not text.strip():
         return Table([], [[line] for line in lines])
@@ -71,6 +91,27 @@ def parse_table(text: str, *, has_header: bool) -> Table:
     return Table(header, [row + [""] * (len(header) - len(row)) for row in filled], separator)
 
 
+def _records(text: str) -> list[dict[str, object]]:
+    try:
+        found = json.loads(text, parse_float=str) if _OPENS_RECORDS.match(text) else []
+    except (ValueError, RecursionError):
+        return []
+    return found if all(isinstance(record, dict) for record in found) else []
+
+
+def _cell(value: object) -> str:
+    return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _adds_up(row: Row, above: list[Row]) -> bool:
+    return any(
+        (stated := amount(cell)) is not None
+        and stated == sum(amount(each[n]) or 0 for each in above if n < len(each))
+        for n, cell in enumerate(row)
+    )
+
+
+@lru_cache(maxsize=4096)
 def amount(cell: str) -> Decimal | None:
     found = _AMOUNT.fullmatch(cell.strip())
     return Decimal(found[2].replace(",", "")) * (-1 if found[1] else 1) if found else None

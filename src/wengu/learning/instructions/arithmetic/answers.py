@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import permutations
 
-from wengu.learning.instructions.arithmetic.rules import read_rules
+from wengu.learning.instructions.arithmetic.rules import Rule, read_rules
 from wengu.learning.instructions.arithmetic.terms import agrees
+from wengu.memory.figures import cues
 from wengu.memory.figures.clauses import clauses_of
 
-_AMOUNT = r"[$£€¥]?(?<![\d.])(?P<figure>\d{1,12}(?:,\d{3})*(?:\.\d{1,12})?)(?![\d%]|\.\d)"
+_AMOUNT = r"[$£€¥]?(?<![\d.])(?<!\d:)(?P<figure>\d{1,12}(?:,\d{3})*(?:\.\d{1,12})?)(?![\d%]|[.:]\d)"
 _LEADS_TO_A_RESULT = (
     r"(?:\b(?:is|are|be|been|makes?|making|gives?|giving|equals?|so|gets?|total(?: of)?|expected|want|say"
     r"|comes? to|owe \w+|(?:which|that|it) is)|['’]s|=|→|等于|得到?|[就该]?是|为|一?共|合计|所以)[ :：]*"
@@ -29,11 +30,19 @@ def possible_answers(corrections: Sequence[str]) -> Iterator[tuple[Decimal, list
 def lone_figure(messages: Sequence[str]) -> list[Decimal]:
     """The one new number of a later correction, if nothing there makes it a part of the method."""
     *earlier, last = messages
+    if re.search(cues.A_SHARE, " ".join(earlier).lower()):
+        last = last.replace("%", " ")
     known = {_value(found) for text in earlier for found in re.finditer(_AMOUNT, text)}
     new = {_value(found) for found in re.finditer(_AMOUNT, last)} - known
     rules = [rule for clause in clauses_of(last) for rule in read_rules(clause) if rule.figure]
-    is_bare = all(rule.kind == "bare" for rule in rules if rule.figure and rule.figure.value in new)
+    is_bare = all(_is_no_method(rule) for rule in rules if rule.figure and rule.figure.value in new)
     return list(new) if len(earlier) > 1 and len(new) == 1 and is_bare else []
+
+
+def _is_no_method(rule: Rule) -> bool:
+    return rule.kind == "bare" or bool(
+        rule.kind == "rate" and rule.clause.says(r"^(?:so [^#]*)?# each$|^每人")
+    )
 
 
 def _results(text: str) -> list[re.Match[str]]:

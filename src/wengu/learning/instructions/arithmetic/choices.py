@@ -13,6 +13,7 @@ from wengu.memory.figures.rates import CHARGE
 from wengu.memory.figures.units import MEASURES, keys_of
 
 _NO_NAME = CHARGE | MEASURES | keys_of("member customer client order wrong actually work bill ¤ 人")
+_PLACE = re.compile(rf"\b(?:to|in) ([A-Z][a-z]+)|(?:去|[寄发送][到往]|[寄发到])([{HAN}]{{2}})")
 
 
 def by_name(rules: Sequence[Rule], given: Sequence[Term], request: str) -> list[Rule]:
@@ -33,6 +34,8 @@ def _choice(rules: list[Rule], given: Sequence[Term], request: str) -> list[Rule
     asked = [
         found[0] for name in names if name and (found := re.search(_whole(name), request, re.IGNORECASE))
     ]
+    if not asked and any(rule.clause.says(cues.OTHERWISE) for rule in rules):
+        asked = [english or chinese for english, chinese in _PLACE.findall(request)]
     units = {rule.rate.per for rule in rules if rule.rate and rule.rate.per and rule.kind == "rate"}
     if len(asked) != 1 or not all(names) or len(units) > 1:
         return rules if len(rules) == 2 else [*_choice(rules[:-1], given, request), rules[-1]]
@@ -47,11 +50,30 @@ def _choice(rules: list[Rule], given: Sequence[Term], request: str) -> list[Rule
     ):
         return rules
     options = ", ".join(
-        f'"{"*" if rule.clause.says(cues.OTHERWISE) else name}": {rule.operand}'
+        f'"{each}": {rule.operand}'
         for name, rule in zip(names, rules, strict=True)
+        for each in (["*"] if rule.clause.says(cues.OTHERWISE) else _with_its_fellows(name, rule))
     )
     model = next((rule for rule in rules if rule.kind == "rate"), rules[0])
     return [replace(model, operand=f'pick("{asked[0]}", {options})')]
+
+
+def _with_its_fellows(name: str, rule: Rule) -> list[str]:
+    """Several names may share a figure: "London and Paris are 180", or 北京上海每天180."""
+    head = rule.clause.shape.partition("#")[0]
+    if name.isascii():
+        listed = (each.split() for each in re.findall(r"[a-z]+(?: (?:and|or) [a-z]+)+", head))
+        return next((words[::2] for words in listed if any(word.startswith(name) for word in words)), [name])
+    run = next((each for each in _han_names(head) if name in each), name)
+    parts = re.split("[和或及]", run)
+    pairs = re.findall("..", run) if len(parts) == 1 and len(run) in (4, 6, 8) else parts
+    return list(filter(None, pairs)) if name in (run, *pairs) else [name]
+
+
+def _han_names(head: str) -> list[str]:
+    runs = re.findall(f"[{HAN}]+", head)
+    names = (re.sub(r"不对|如果是?|的话|我们的?|会员|客户|地区|^[去到寄发]往?", "", run) for run in runs)
+    return [re.split(r"(?<=..)[每是为按打收的加减]|^每", name)[0] for name in names]
 
 
 def _name(rule: Rule, rules: Sequence[Rule], request: str) -> str:
@@ -68,9 +90,7 @@ def _name(rule: Rule, rules: Sequence[Rule], request: str) -> str:
         return (letter[1] or letter[2]).upper()
     words = [word for word in re.findall(r"[a-z]{2,}", shape) if keys_of(word) - _NO_NAME - keys_of(others)]
     words = [re.sub(r"(?<=\w{3}[^s])s$", "", word) for word in words]
-    for run in re.findall(f"[{HAN}]+", shape.partition("#")[0]):
-        name = re.sub(r"不对|如果是?|的话|我们的?|会员|客户|地区|^[去到寄发]往?", "", run)
-        name = re.split(r"(?<=..)[每是为按打收的加减]|^每", name)[0]
+    for name in _han_names(shape.partition("#")[0]):
         parts = (
             name[i:j]
             for size in range(len(name), 1, -1)

@@ -5,16 +5,16 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
-from itertools import chain, islice, permutations
+from itertools import chain, islice
 
 from wengu.learning.instructions.arithmetic.answers import possible_answers
 from wengu.learning.instructions.arithmetic.formulas import find_formula
+from wengu.learning.instructions.arithmetic.guessing import by_numbers_alone, misreadings
 from wengu.learning.instructions.arithmetic.quantities import quantities_in
 from wengu.learning.instructions.arithmetic.reading import Explanation, read_explanation
 from wengu.learning.instructions.arithmetic.rules import Rule, read_rules
-from wengu.learning.instructions.arithmetic.search import MAX_NUMBERS, find_expression
-from wengu.learning.instructions.arithmetic.terms import Term, agrees, named, spelled, value_of
-from wengu.learning.instructions.arithmetic.tiers import flat_tiers
+from wengu.learning.instructions.arithmetic.terms import Term, agrees, factor, named, spelled, value_of
+from wengu.learning.instructions.arithmetic.tiers import flat_tiers, with_one_rate
 from wengu.learning.instructions.arithmetic.working import Working
 from wengu.learning.instructions.plan import UnclearError
 from wengu.memory.figures import cues
@@ -23,7 +23,6 @@ from wengu.memory.figures.units import MONEY, keys_of
 
 MAX_CHARACTERS = 1000
 _MAX_RULES = 12
-_MAX_ORDERS = 120
 _MAX_ANSWERS = 4
 _POINTS_AT_MEMORY = re.compile(
     r"(?i)\b(?:our|my|usual|standard|told|remember|know|forgot)\b|我们|按|之前|说过|忘"
@@ -126,23 +125,13 @@ def _readings(
 
 
 def _guesses(given: Sequence[Term], rules: Sequence[Rule], answer: Decimal) -> Iterator[str]:
-    for order in islice(permutations(rules), 1, _MAX_ORDERS):
-        yield from _worked(given, order)
-    for term in given if len(given) > 1 and rules else ():
-        yield from _worked([other for other in given if other is not term], rules)
-    for rule in rules if len(rules) > 2 else ():  # a later figure may have taken it in
-        yield from _worked(given, [other for other in rules if other is not rule])
-    figures = [spelled(figure) for rule in rules for figure in rule.figures]
-    asked = [term.text for term in given]
-    constants = [text for text in dict.fromkeys(figures) if text not in asked]
-    rounding = next((rule.how for rule in rules if rule.kind == "round" and not rule.operand), "")
-    # One figure may have been said in passing, but it is never the request's only one.
-    numbers = [*asked, *constants]
-    fewer = [numbers[:n] + numbers[n + 1 :] for n in range(0 if len(asked) > 1 else 1, len(numbers))]
-    for choices in ([numbers], fewer) if len(numbers) <= MAX_NUMBERS else ():
-        found = [text for each in choices if (text := find_expression(each, answer, rounding))]
-        if len(found) == 1:
-            yield found[0]
+    """The nearest to what was said come first."""
+    for text in _worked(given, rules):  # it may be what comes off the amount, or on top of it
+        yield from (f"{term.text} {sign} {factor(text)}" for term in given[:1] for sign in "-+")
+        yield text.removeprefix(f"{given[0].text} + ")  # or only the fee was asked for
+    for terms, others in misreadings(given, rules):
+        yield from _worked(terms, others)
+    yield from by_numbers_alone(given, rules, answer)
 
 
 def _own_rules(rules: Sequence[Rule], given: Sequence[Term], request: str) -> list[Rule]:
@@ -151,7 +140,7 @@ def _own_rules(rules: Sequence[Rule], given: Sequence[Term], request: str) -> li
 
 def _worked(given: Sequence[Term], rules: Sequence[Rule]) -> Iterator[str]:
     with suppress(UnclearError):
-        text = flat_tiers(given, rules) or Working(given, rules).result()
+        text = flat_tiers(given, rules) or Working(given, with_one_rate(given, rules)).result()
         is_product = len(given) > 1 and text == " * ".join(term.text for term in given)
         is_unexplained = is_product and not any(rule.kind == "multiply" for rule in rules)
         if re.search(r"[ (]", text) and not is_unexplained:

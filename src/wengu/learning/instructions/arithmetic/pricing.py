@@ -16,6 +16,7 @@ def priced(rule: Rule, free: Sequence[Term], spent: Sequence[Term]) -> tuple[Ter
     size = rule.rate.size.text if rule.rate and rule.rate.size else ""
     unit = rule.unit - CHARGE
     used = _counted(rule, per, free) or _counted(rule, per, spent)
+    used = used or (list(spent[-1:]) if rule.band[0] and not per else [])  # the next band of the same
     if len(used) < len(per):  # the other unit of "per person per night" may have served already
         used = _counted(rule, per, [*free, *spent]) or used
     held = _held(rule, per, free)

@@ -17,6 +17,9 @@ def quantities_in(request: str) -> list[Term]:
     plain = [figure for figure in figures_in(request) if figure.form == "plain" and not figure.is_article]
     counted = [f for f in plain if f.unit or not f.label & _IDENTIFIER or f.label & _AMOUNT] or plain
     terms = [_term(figure.text, figure.unit, figure.label) for figure in counted]
+    for n, term in enumerate(terms):
+        if spent := re.search(rf"(?<![\d.]){re.escape(term.text)} (?:in|worth of) ([a-z]+)", request):
+            terms[n] = Term(term.text, frozenset([MONEY]), keys_of(spent[1]))
     if len(terms) == 2 and not any(term.is_money for term in terms):
         outer, inner = terms
         if re.search(_EACH.format(outer=outer.text, inner=inner.text), request, re.IGNORECASE):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from wengu.learning.instructions.arithmetic.choices import by_name
-from wengu.learning.instructions.arithmetic.roles import with_roles
+from wengu.learning.instructions.arithmetic.roles import in_the_given_unit, with_roles
 from wengu.learning.instructions.arithmetic.rules import Rule, read_rules
 from wengu.learning.instructions.arithmetic.terms import Term
 from wengu.memory.figures import cues
@@ -41,6 +41,7 @@ def read_explanation(request: str, given: Sequence[Term], corrections: Sequence[
                 explanation.answer = answer.value
             else:
                 said += read_rules(clause)
+        said = [in_the_given_unit(rule, [*explanation.rules, *said], given) for rule in said]
         rules = by_name(with_roles(list(_connected(said)), explanation.rules, given, request), given, request)
         explanation.rules = _reordered(_merged(explanation.rules, rules, denied), clauses)
     return explanation
@@ -105,7 +106,8 @@ def _connected(rules: Sequence[Rule]) -> Iterator[Rule]:
         elif edge and (
             rule.kind == "rate" or (rule.clause.says(cues.BEYOND) and rule.kind in ("multiply", "bare"))
         ):
-            rule, edge = replace(rule, kind="rate", band=(edge, "")), ""
+            subject = rule.subject | (last.subject if last else frozenset())
+            rule, edge = replace(rule, kind="rate", subject=subject, band=(edge, "")), ""
         elif rule.kind == "add" and rule.clause.says("起步") and rule.figure:
             rule = replace(rule, kind="base")
         condition, last = None, rule
@@ -117,24 +119,29 @@ def _completed(rule: Rule, last: Rule, *, is_banded: bool) -> Rule:
     """A bare figure is of the same kind as the one before it: "20 a box, and 15 after that"."""
     if not (last.figure and rule.figure and last.figure.form == rule.figure.form):
         return rule
+    if last.kind == "rate" and is_banded and not (rule.rate or last.rate):
+        return replace(rule, kind="rate")
     if last.kind == "rate" and rule.rate is None and last.rate:
         per = last.rate.per if is_banded or not last.subject & rule.subject else ()
         rule = replace(rule, rate=replace(last.rate, amount=rule.figure, per=per))
         return replace(rule, kind="rate") if is_banded else rule
-    return replace(rule, kind=last.kind) if last.figure.form == "percent" else rule
+    is_another_bound = last.kind in ("least", "most") and rule.clause.says(r"\bat #")
+    return replace(rule, kind=last.kind) if last.figure.form == "percent" or is_another_bound else rule
 
 
 def _governed(rule: Rule, condition: Rule, edge: str, last: Rule | None) -> tuple[Rule, str]:
     """A rate with a threshold holds for a band of the quantity; anything else, when the threshold is met."""
     is_share = rule.kind in ("multiply", "bare") and rule.figure is not None and rule.figure.form == "percent"
-    subject = rule.subject | condition.unit
-    if condition.how in ("first", "<="):
-        if rule.kind == "rate" or is_share:
-            return replace(
-                rule, kind="rate", subject=subject, band=(edge, condition.operand)
-            ), condition.operand
+    subject = rule.subject | condition.unit | (last.subject if last and edge else frozenset())
+    is_whole = not edge and any(each.clause.says(cues.FOR_THE_WHOLE) for each in (rule, condition))
+    if condition.how == "first" and rule.clause.says(cues.THE_REST) and (is_share or rule.kind == "rate"):
+        return replace(rule, kind="rate", subject=subject, band=(condition.operand, "")), ""
+    if condition.how in ("first", "next", "<=") and not (is_whole and condition.how == "<="):
+        end = f"({edge} + {condition.operand})" if edge and condition.how == "next" else condition.operand
+        if rule.kind == "rate" or is_share or (rule.kind == "bare" and rule.clause.says(r"\bat #")):
+            return replace(rule, kind="rate", subject=subject, band=(edge, end)), end
         if rule.kind in ("bare", "add", "base"):
-            return replace(rule, kind="base", subject=subject), condition.operand
+            return replace(rule, kind="base", subject=subject, band=(edge, end)), end
     is_overtime = (
         rule.kind == "multiply"
         and last is not None
@@ -146,9 +153,9 @@ def _governed(rule: Rule, condition: Rule, edge: str, last: Rule | None) -> tupl
     is_part = is_share and (
         edge or (condition.clause.says(r"部分|\b(?:anything|everything|on|of|part|portion|excess)\b"))
     )
-    if condition.how.startswith(">") and (
-        is_part or (rule.kind == "rate" and (edge or condition.how == ">"))
-    ):
+    is_marginal = bool(edge) if condition.how == ">=" else not is_whole
+    is_marginal &= not (condition.clause.says("及以上") and not condition.clause.says(cues.BEYOND))
+    if condition.how.startswith(">") and (is_part or (rule.kind == "rate" and is_marginal)):
         return replace(rule, kind="rate", subject=subject, band=(condition.operand, "")), ""
     return replace(rule, condition=condition), edge
 

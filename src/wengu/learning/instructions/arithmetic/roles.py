@@ -8,7 +8,7 @@ from decimal import Decimal
 from wengu.learning.instructions.arithmetic.rules import Kind, Rule
 from wengu.learning.instructions.arithmetic.terms import Term, named, value_of
 from wengu.memory.figures import cues
-from wengu.memory.figures.units import OCCASIONS, Keys, keys_of
+from wengu.memory.figures.units import OCCASIONS, SIZES, Keys, keys_of
 
 _SOUGHT = re.compile(r"how many (\w+)|(?:几|多少)[个辆只台]?(\w{1,2})")
 _TIME = frozenset(["minute", "hour", "day"])
@@ -34,11 +34,30 @@ def with_roles(
             rule.operand == o.operand for o in (*earlier, *rules) if o.is_price
         ):
             found.append(replace(rule, operand="", figure=None))  # "fewer than 12 need one too"
+        elif _is_a_minimum(rule) and not any(rule.operand in _stated(other) for other in prices):
+            found.append(replace(rule, kind="least", how=""))
         elif last and (joined := _joined(last, rule, given)):
             found[-1:] = joined
         else:
             found.append(rule)
     return _without_repeats(found)
+
+
+def in_the_given_unit(rule: Rule, others: Sequence[Rule], given: Sequence[Term]) -> Rule:
+    """ "Less 45 minutes" for hours, and "never fewer than 25" for what is priced by the head."""
+    if not rule.figure or rule.kind not in ("least", "most", "free", "add", "subtract", "round", "condition"):
+        return rule
+    units = frozenset().union(*(term.unit for term in given))
+    made = frozenset().union(*(other.unit for other in others if other.rate))
+    if rule.clause.says(r"\bfewer\b") and len(given) == 1 and not (rule.unit or made):
+        return replace(rule, figure=replace(rule.figure, unit=units))
+    for (small, large), size in SIZES.items():
+        for own, theirs, sign in ((small, large, "/"), (large, small, "*")):
+            if own in rule.unit - units - made and theirs in units and rule.operand == rule.figure.text:
+                figure = replace(rule.figure, unit=frozenset([theirs]))
+                operand = f"({rule.operand} {sign} {size})"
+                return replace(rule, figure=figure, operand=operand, subject=rule.subject | figure.unit)
+    return rule
 
 
 def _as_first_said(rule: Rule, others: Sequence[Rule]) -> Rule:
@@ -60,6 +79,16 @@ def _is_charged_once(rule: Rule, counted: Keys) -> bool:
         return False
     is_periodic = per & _PERIODS and not counted & {"day", *_PERIODS}
     return bool(per & OCCASIONS or is_periodic or rule.clause.says(r"\b(?:flat|fixed)\b|固定"))
+
+
+def _stated(rule: Rule) -> list[str]:
+    return [figure.text for figure in rule.figures]
+
+
+def _is_a_minimum(rule: Rule) -> bool:
+    """不足10人按10人算 is one, unless the price is for lots of that size, or they are lots of time."""
+    is_a_lot = "minute" in rule.unit or not rule.figure or rule.figure.value <= 1
+    return rule.kind == "round" and not is_a_lot and bool(rule.clause.says("不[足满到够] ?#.{0,5}按"))
 
 
 def _is_capacity(rule: Rule, sought: Keys, counted: Keys) -> bool:

@@ -180,13 +180,23 @@ def _rounding(clause: Clause) -> list[Rule]:
     if how is None or clause.says(_NO_ROUNDING):
         return []
     rule = Rule("round", clause, subject=clause.keys, how=how)
-    if places := clause.says(r"#[ -]?(?:dec|d\.?p\b|place|digit|位)"):
-        figure = clause.figure_after(places.start())
-        return [replace(rule, operand=f"{figure.text} places" if figure else "", subject=frozenset())]
+    if places := clause.says(r"[#每][ -]?(?:dec|d\.?p\b|place|digit|位)"):
+        figure = next((figure for figure in clause.figures if figure.at == places.start()), None)
+        shape = f"{clause.shape[: places.start()]}{' ' * len(clause.shape[places.start() :])}"
+        before = tuple(each for each in clause.figures if each.at < places.start())
+        earlier = read_rules(Clause(clause.text, shape, before)) if before and "round" not in shape else []
+        return [
+            *earlier,
+            replace(rule, operand=f"{figure.text if figure else 1} places", subject=frozenset()),
+        ]
     if clause.says(r"\b(?:cents?|penny)\b|到分(?!钟)"):
         return [replace(rule, operand="2 places")]
-    if (rate := read_rate(clause)) and rate.is_sure and not clause.says(r"nearest|不[足满到够]|倍"):
-        return [_rule(clause, rate.amount), rule]
+    if (
+        (rate := read_rate(clause))
+        and rate.is_sure
+        and not clause.says(r"nearest|(?:up|down) to #|不[足满到够]|倍")
+    ):
+        return [_rule(clause, rate.amount), replace(rule, operand=rate.size.text if rate.size else "")]
     steps = [figure.text for figure in clause.figures if figure.value != 1]
     steps += [step for word, step in cues.STEPS if clause.says(word) and not clause.says(r"n't|\bno\b")]
     return [replace(rule, operand=steps[0] if steps else "", figure=next(iter(clause.figures), None))]
@@ -194,19 +204,37 @@ def _rounding(clause: Clause) -> list[Rule]:
 
 def _with_threshold(clause: Clause) -> list[Rule]:
     """ "The first 3 km are 10", "2 a km beyond 3" and "30 off over 200"."""
+    if len(clause.figures) == 3 and (span := clause.says(r"#( ?(?:[到至~-]|to) ?)#")):  # a band in the middle
+        shape = f"{clause.shape[: span.start()]}{' ' * (len(span[0]) - 1)}{clause.shape[span.end() - 1 :]}"
+        _, top, price = clause.figures
+        rest = Clause(clause.text, shape.replace("#", " ", 1), (price,))
+        return [Rule("condition", clause, top, top.text, clause.keys, how="<="), *read_rules(rest)]
     for how, cue in cues.THRESHOLDS:
         found = clause.says(cue)
         if not found or not (limit := clause.figure_after(found.start())) or limit.form != "plain":
             continue
         others = tuple(figure for figure in clause.figures if figure is not limit)
-        end = max(found.end(), limit.at + 1 + leading_keys(clause.shape[limit.at + 1 :])[1])
+        unit = clause.shape[limit.at + 1 :]
+        end = max(found.end(), limit.at + 1 + leading_keys(re.split(cues.WAIVED, unit)[0])[1])
         shape = clause.shape[: found.start()] + " " * (end - found.start()) + clause.shape[end:]
         rest = Clause(clause.text, shape, others)
         if not others and how in ("first", "<=") and clause.says(cues.FREE) and not clause.says(cues.FEE):
             return [Rule("free", clause, limit, limit.text, clause.keys)]
-        is_limit = not others and (clause.says(cues.MOST) or clause.says(cues.LEAST) or how == "<=")
-        if is_limit and not clause.says(r"\b(?:if|when|for)\b|如果|内|以下"):
+        if not others and _is_a_bound(clause, how):
             return []
-        condition = Rule("condition", clause, limit, limit.text, clause.keys, how=how)
-        return [condition, *read_rules(rest)]
+        how = opposite(how) if clause.says(r"\b(?:unless|except)\b|除非") else how
+        return [Rule("condition", clause, limit, limit.text, clause.keys, how=how), *read_rules(rest)]
     return []
+
+
+def _is_a_bound(clause: Clause, how: str) -> bool:
+    """ "Never more than 19" holds the result to that, and asks for no test."""
+    if clause.says(r"\b(?:if|when|unless)\b|如果"):
+        return False
+    if how == "<=":
+        return not clause.says(r"\bfor\b|内|以下")
+    return bool(clause.says(cues.MOST) or clause.says(cues.LEAST))
+
+
+def opposite(comparison: str) -> str:
+    return {">": "<=", ">=": "<", "<": ">="}.get(comparison, ">")

@@ -8,6 +8,7 @@ from functools import cache
 from wengu.learning.instructions.arithmetic.terms import agrees, divisor, factor, product, value_of
 
 MAX_NUMBERS = 5
+_MANY = 4
 
 _Tree = str | tuple["_Tree", str, "_Tree"]
 _Way = tuple[float, float, _Tree]
@@ -17,7 +18,7 @@ _Way = tuple[float, float, _Tree]
 def find_expression(
     numbers: Sequence[str], answer: Decimal, rounding: str = "", in_lots_of: Collection[str] = ()
 ) -> str | None:
-    """The one way to the answer that uses each number once. `rounding` names a function to end with.
+    """The one way to the answer that uses each number once. `rounding` ends it, as `ceil(#)` does.
 
     A division by one of `in_lots_of` may be rounded up or down, or give its remainder.
     """
@@ -38,9 +39,11 @@ def find_expression(
                     if right[2] in in_lots_of and left[2] not in in_lots_of:
                         yield from _in_lots(left, right)
 
-    margin, goal = 1 if rounding else 0.0051, float(answer)
+    # Among the thousands of ways to join many numbers, some come within a cent of any round figure.
+    may_be_rounded = len(numbers) < _MANY or int(answer.as_tuple().exponent) < -1
+    margin, goal = 1 if rounding else 0.0051 if may_be_rounded else 1e-7, float(answer)
     near = _distinct([way for way in combined(2 ** len(numbers) - 1) if abs(way[0] - goal) < margin])
-    texts = [f"{rounding}({_written(tree)})" if rounding else _written(tree) for _, _, tree in near]
+    texts = [(rounding or "#").replace("#", _written(tree)) for _, _, tree in near]
     found = [text for text in texts if agrees(value_of(text), answer)]
     return found[0] if len(found) == 1 else None
 
@@ -83,7 +86,11 @@ def _written(tree: _Tree) -> str:
         return tree
     first, sign, second = _written(tree[0]), tree[1], _written(tree[2])
     if sign == "*":
-        return product([first, second])
+        # What is left after an allowance is never less than nothing, though this example does not show it.
+        is_left = [not isinstance(side, str) and side[1] == "-" for side in (tree[0], tree[2])]
+        return product(
+            [f"max({text}, 0)" if it else text for text, it in zip((first, second), is_left, strict=True)]
+        )
     if sign == "left":
         return f"{first} - floor({factor(first)} / {second}) * {second}"
     if sign.isalpha():

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from wengu.learning.instructions.arithmetic.operations import applied, test_of
+from wengu.learning.instructions.arithmetic.operations import applied, measure_of, test_of, with_bounded_share
 from wengu.learning.instructions.arithmetic.pricing import priced
-from wengu.learning.instructions.arithmetic.rules import Rule
+from wengu.learning.instructions.arithmetic.rules import Rule, opposite
 from wengu.learning.instructions.arithmetic.terms import Term, factor, named, product, value_of
 from wengu.learning.instructions.plan import UnclearError
 from wengu.memory.figures import cues
@@ -24,6 +24,8 @@ class Working:
         self._given = list(given)
         self._terms = list(given)
         self._spent: list[Term] = []
+        self._charges: list[tuple[Rule, str]] = []
+        """Each rate so far, and what it came to."""
         self._rules = _in_working_order(_with_fees(rules, given))
         self._has_weights = sum(r.kind in ("bare", "multiply") and r.operand.endswith("%") for r in rules) > 1
 
@@ -78,8 +80,19 @@ class Working:
             self._terms.append(Term(rule.operand, frozenset([MONEY]), is_worked=True))
         elif rule.how in ("sum", "difference"):
             self._combine(rule)
-        else:
+        elif not (rule.kind in ("least", "most") and self._bound_one_charge(rule)):
             self._operate(rule)
+
+    def _bound_one_charge(self, bound: Rule) -> bool:
+        """ "The km charge is capped at 90" and "never more than 20 off" are not about the total."""
+        for rate, text in self._charges:
+            is_taken_off = rate.clause.says(cues.SUBTRACT) and bound.clause.says(cues.SUBTRACT)
+            is_named = len(self._charges) > 1 and rate.per & (bound.subject - bound.unit) and not bound.rate
+            term = next((term for term in self._terms if text in term.text), None)
+            if term and (is_taken_off or is_named):
+                self._swap([term], term.becomes(term.text.replace(text, applied(bound, text, bound.operand))))
+                return True
+        return False
 
     def _combine(self, rule: Rule) -> None:
         """ "Add the width and the height", and "the difference between the readings"."""
@@ -117,13 +130,14 @@ class Working:
         if rule.band[0] and not rule.band[1]:
             self._stop_open_rate(used[0], rule.band[0])
         if rule.condition:
-            term = term.becomes(product([term.text, test_of(rule.condition, self._measure(rule.condition))]))
+            term = term.becomes(
+                product([term.text, test_of(rule.condition, measure_of(rule.condition, self._given))])
+            )
         rest = [other for other in self._terms if other not in used]
         if rule.clause.says(cues.ADD) and (base := named(rule.unit, rest)) and not base.is_worked:
             self._swap([base], replace(base, is_worked=True))  # "add 4 minutes a head" to the minutes
-        if rule.clause.says(cues.SUBTRACT) and (
-            any(other.is_worked for other in self._terms) or any(other.unit & rule.unit for other in rest)
-        ):
+        self._charges.append((rule, term.text))
+        if rule.clause.says(cues.SUBTRACT) and (rest or used[0].is_money):
             total = self._total(keeping=used)
             self._swap([total, *used], total.becomes(f"{total.text} - {factor(term.text)}"))
             return
@@ -149,7 +163,7 @@ class Working:
             and last.kind == "round"
             and not term.is_money
             and term in self._terms
-            and last.subject & term.unit
+            and (last.subject & term.unit or (last.how == "ceil" and not last.clause.says(r"\bround|取整")))
             and self._awaits_rate(last)
         ):
             self._swap([term], term.becomes(applied(self._rules.pop(), term.text, last.operand)))
@@ -169,18 +183,22 @@ class Working:
         is_weight = self._has_weights and target is not None
         if target is None or (rule.kind in _ON_THE_PRICE and rule.operand and not rule.unit & target.unit):
             target = self._total()
-        test = test_of(rule.condition, self._measure(rule.condition, target)) if rule.condition else ""
-        text = applied(rule, target.text, operand, test)
+        test = (
+            test_of(rule.condition, measure_of(rule.condition, self._given, target)) if rule.condition else ""
+        )
+        text = self._bounded_share(rule, target) or applied(rule, target.text, operand, test)
         is_price = rule.kind == "multiply" and rule.figure is not None and rule.figure.form == "plain"
         is_last = len(self._terms) == 1 and bool(rule.operand)
         is_worked = target.is_worked or is_price or is_weight or is_last
         self._swap([target], replace(target, text=text, is_worked=is_worked))
 
-    def _measure(self, condition: Rule, total: Term | None = None) -> str:
-        """What a threshold is compared with."""
-        counts = [term for term in self._given if not term.is_money]
-        term = named(condition.unit, self._given) or (counts[0] if condition.unit and counts else None)
-        return (term or total or self._given[0]).text
+    def _bounded_share(self, rule: Rule, target: Term) -> str | None:
+        is_bounded = self._rules and self._rules[0].kind in ("least", "most")
+        if rule.kind not in ("raise", "lower") or rule.condition or not is_bounded:
+            return None
+        if text := with_bounded_share(rule, self._rules[0], target.text):
+            del self._rules[0]
+        return text
 
     def _total(self, keeping: Sequence[Term] = ()) -> Term:
         """Fold the terms into one, except those that a later rule names."""
@@ -254,8 +272,9 @@ def _with_waivers(rules: Sequence[Rule]) -> list[Rule]:
     """ "Free over 50" turns a fee into one that is charged up to 50."""
     kept = [rule for rule in rules if rule.kind != "waive"]
     fees = [index for index, rule in enumerate(kept) if rule.kind == "add"]
+    fees = fees or [index for index, rule in enumerate(kept) if rule.kind == "rate" and not rule.condition]
     for rule in rules:
         if rule.kind == "waive" and rule.condition and fees:
-            opposite = {">": "<=", ">=": "<", "<": ">="}.get(rule.condition.how, ">")
-            kept[fees[-1]] = replace(kept[fees[-1]], condition=replace(rule.condition, how=opposite))
+            condition = replace(rule.condition, how=opposite(rule.condition.how))
+            kept[fees[-1]] = replace(kept[fees[-1]], condition=condition)
     return kept

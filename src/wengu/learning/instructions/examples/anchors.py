@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 
 from wengu.core.language import HAN
 from wengu.learning.induction.occurrences import Span
@@ -25,8 +26,14 @@ _SENTENCE = re.compile(
     r"^[A-Z][a-z]+,? [a-z\d$£€]|^[a-z ]+[:,] |^[A-Z][a-z]+(?: [a-z]+)+[:,] |[.!?] |\b(?:I|use|try)\b|'"
 )
 _TALK_AT_AN_END = re.compile(
-    r"^\s*(?:[-=]>|→|[:：]|(?:should|must|will) [a-z]+:? )|,? (?:please|pls|thanks|then|here|instead)\W*$"
+    r"^\s*(?:[-=]>|→|[:：]|(?:(?:should|must|will) [a-z]+|holds|contains|says|reads):? )"
+    r"|,? (?:please|pls|thanks|then|here|instead)\W*$"
 )
+_LEAD_IN = re.compile(
+    r"(?i)^(?:(?:so|e\.g\.|for example|like(?: this| so)?)[:,]? |(?:比如|例如|像这样|就是)[：， ]?)+"
+)
+_OPENING = re.compile(rf"[^\w\s]*(?:[A-Za-z]+|[{HAN}]{{1,2}})")
+_CLOSING = re.compile(rf"(?:[A-Za-z]{{2,}}|[{HAN}]{{2}})(?=[\d\W]*$)")
 _SIGN = re.compile(r"[A-Z|｜#/：·【（]")
 _LONGEST_LINE = 200
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
@@ -34,6 +41,11 @@ _CODE = re.compile(r"(?<![A-Za-z])[A-Z]{2,}(?![a-z])|\[[^\[\]]+\]|\([^()]+\)|（
 _BLANK = re.compile(r"(?<=[:：])|<[^<>]*>|\{[^{}]*\}|(?<![A-Za-z])[NXYx]+(?![A-Za-z])|\.{3}|…+|某+")
 _BEFORE = re.compile(r"[^\s，。：:；是为写成记填就\"“「]*$")
 _AFTER = re.compile(r"(?:(?!这样|就[行好可对]|\.(?: |$))[^\s，。；\"”」])*")
+_TOLD = re.compile(
+    r"(?:要|应该?|就|直接)*(?:写[成作]|回复|报成)[：: ]*([^\s，。“「\"]*\d[^\s，。]*?)"
+    r"(?:就[行好])?。?|([\d.]+%)\.?"
+)
+_FILE_SAYS = re.compile(r"\w\.[a-z]+ (?:says|reads) ((?!just|only)[^\"'“.,]*\d(?:[^\"'“.,]|\.\d)*)\.?$")
 _WORD_BEFORE = re.compile(r"(?<!\S)(?:[A-Za-z]+|[^\w\s\"“:：]+) +$")
 _WORD_AFTER = re.compile(r",? +(?:[A-Za-z]+|[^\w\s\"”]+)(?=[.!,]?(?:\s|$))")
 
@@ -48,8 +60,18 @@ def anchored(brief: Brief, number: int) -> str | None:
     spans |= {found.span() for found in _FIGURE.finditer(message)}
     if not (number and spans) or "\n" in message:
         return None
-    if message.isascii() and _is_only_a_result(message.rstrip(".")):
+    if says := _FILE_SAYS.search(brief.corrections[number]):
+        return says[1]
+    if told := _TOLD.fullmatch(message):
+        return told[1] or told[2]
+    caption, colon, rest = message.partition(": ")
+    is_captioned = bool(colon) and caption in _values(
+        brief
+    )  # and so no word of talk, as in "billing: 4 lines"
+    if message.isascii() and _is_only_a_result((rest if is_captioned else message).rstrip(".")):
         return message.rstrip(".")
+    if _is_framed(bare := _LEAD_IN.sub("", message).rstrip("。"), earlier, brief):
+        return bare
     start, end = _widened(min(spans)[0], max(end for _, end in spans), message, said)
     text = message[start:end].rstrip(".,")
     is_shown = _is_familiar(text, said, given, _values(brief)) or _has_a_closing(text, given)
@@ -64,6 +86,7 @@ def _values(brief: Brief) -> list[str]:
         text for path in sources_of(brief)[:1] for text in labelled_values(brief.read(path) or "").values()
     }
     asked = [each.text for each in mentions(brief.request, brief.today, brief.had_file)]
+    asked += [PurePosixPath(path).stem for path in sources_of(brief)[:1]]
     return [*asked, *(cell for cell in sorted(cells) if len(cell) > 1)]
 
 
@@ -71,6 +94,18 @@ def _is_only_a_result(text: str) -> bool:
     """It has words or signs beside its figures, but none of a sentence or a rule."""
     is_sentence = is_talk(text.lower()) or _SENTENCE.search(text) or FORM_WORDS.search(text)
     return not (is_sentence or _FIGURE.fullmatch(text) or _states_a_rule(text))
+
+
+def _is_framed(text: str, earlier: str, brief: Brief) -> bool:
+    """It holds a value, and opens and closes as the rule said, so that any words may stand between."""
+    opening, closing = _OPENING.match(text), _CLOSING.search(text)
+    values = [*_values(brief), *re.findall(r"\d\d+", brief.request)]
+    starts = {text.lower().find(value.lower()) for value in values} - {-1}
+    if not (opening and closing and starts) or is_talk(f"{opening[0].lower()} {closing[0]}"):
+        return False
+    opens = not is_talk(text) if 0 in starts else opening[0] in earlier and not opening[0].islower()
+    is_a_rule = speaks_of_reckoning([text]) or FORM_WORDS.search(text) or re.search(QUOTED, text)
+    return opens and closing[0] in earlier and not is_a_rule
 
 
 def _states_a_rule(text: str) -> bool:

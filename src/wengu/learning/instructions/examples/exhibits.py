@@ -15,7 +15,7 @@ from wengu.skills.values import QUOTED
 
 _BLOCK = re.compile(r"(?:[:：]\s*|\n)(?=.*\S)(.+)", re.DOTALL)
 _TAG = re.compile(r"[A-Z]{2,}\b(?!,)|【[^】]+】|\[[^\]]+\]|[^\W\d]{1,6}：")
-_COLON = re.compile(rf"{QUOTED}|(?P<colon>(?<![: ]): |：)")
+_COLON = re.compile(rf"{QUOTED}|\[[^\[\]]*\]|【[^【】]*】|(?P<colon>(?<![: ]): |：)")
 _SENTENCE_END = re.compile(r"\.(?: +(?=[A-Z][a-z])|$)|。")
 
 

@@ -11,13 +11,15 @@ from wengu.core.messages import JsonObject
 from wengu.learning.instructions.brief import Brief
 from wengu.learning.instructions.plan import Plan, UnclearError, literal
 from wengu.learning.instructions.tables.reader import read_query
-from wengu.skills.labelled import labelled_values
+from wengu.skills.labelled import captioned_numbers, labelled_values
 from wengu.skills.recipe import Step
 from wengu.skills.template import Slot
 from wengu.skills.values import find_values
 from wengu.tools.tables.operations import apply
 from wengu.tools.tables.table import Table, amount, is_table, parse_table
 
+OUTER_LINE = "outer line"
+_IS_PROSE = re.compile(r"[a-z][.?!]\s|[。！？]")
 _MAX_ROWS = 2000
 _MAX_COLUMNS = 20
 
@@ -49,15 +51,13 @@ class Fact:
 
 def facts_in(brief: Brief, path: str) -> list[Fact]:
     text = brief.read(path) or ""
-    if not is_table(path):
-        lines = parse_table(text, has_header=False)
-        labelled = list(_labelled(text, path))
-        opening = [] if labelled else queried("opening", "first line", path, lines, [{"first": 1}])
-        return [*_described(brief, path, lines), *labelled, *opening]
     try:
-        table = parse_table(text, has_header=True)
+        table = parse_table(text, has_header=is_table(path))
     except ToolError:
         return []
+    if not table.header:
+        labelled = [*_looked_up(brief, path, table), *_labelled(text, path)]
+        return [*_described(brief, path, table), *(labelled or _unlabelled(text, path, table))]
     if len(table.rows) > _MAX_ROWS or len(table.header) > _MAX_COLUMNS:
         return []
     cells = list(_cells(brief, path, table))
@@ -77,6 +77,26 @@ def _labelled(text: str, path: str) -> Iterator[Fact]:
             yield Fact(label, found[0].text, replace(slot, part="number"), step)
         if not is_number or found[0].text != value:
             yield Fact(label, value, slot, step)
+
+
+def _looked_up(brief: Brief, path: str, lines: Table) -> Iterator[Fact]:
+    """In a list that the rule refers to, the line that the request names is another one each time."""
+    for label, value in labelled_values(lines.as_text()).items() if path not in brief.request else ():
+        if key := re.search(rf"(?i)(?<![a-z]){re.escape(label)}(?![a-z])", brief.request):
+            row: list[JsonObject] = [{"keep": {"starts": key[0]}, "required": True}]
+            for fact in queried("entry", label, path, lines, row):
+                yield replace(fact, text=value, slot=replace(fact.slot, part="value"), key=key[0])
+
+
+def _unlabelled(text: str, path: str, lines: Table) -> Iterator[Fact]:
+    """Its first line or title, its last line, and the numbers in its sentences."""
+    title: list[JsonObject] = [{"replace": "# ", "with": ""}] if text.startswith("# ") else []
+    yield from queried("opening", OUTER_LINE, path, lines, [{"first": 1}, *title])
+    if len(lines.rows) > 1:
+        yield from queried("closing", OUTER_LINE, path, lines, [{"last": 1}])
+    step = reading_of(path)
+    for word, number in captioned_numbers(text).items() if _IS_PROSE.search(text) else ():
+        yield Fact(word, number, Slot(step.id, label=word), step)
 
 
 def _cells(brief: Brief, path: str, table: Table) -> Iterator[Fact]:

@@ -110,6 +110,10 @@ def _origins(brief: Brief) -> Origins:
 
 
 def file_facts(brief: Brief) -> list[Fact]:
+    return list(brief.once(_facts))
+
+
+def _facts(brief: Brief) -> list[Fact]:
     return [fact for path in sources_of(brief)[:1] for fact in facts_in(brief, path)]
 
 

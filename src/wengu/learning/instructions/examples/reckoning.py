@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 from itertools import groupby
 
+from wengu.learning.instructions.arithmetic.clocks import LENGTH, TIME, minutes_shown, timed_expression
+from wengu.learning.instructions.arithmetic.deadlines import days_between
 from wengu.learning.instructions.arithmetic.deriving import derive_expression
 from wengu.learning.instructions.arithmetic.terms import Term, agrees, value_of
 from wengu.learning.instructions.brief import Brief
@@ -38,7 +41,11 @@ def expression_for(figure: str | None, brief: Brief, facts: Sequence[Fact]) -> s
             return formula
     for path in sources_of(brief):
         request = request.replace(path, " ")
-    said = _rules(brief, figure)
+    said = rules_without(figure, brief)
+    if (times := times_at_hand(brief, facts)) and (timed := timed_expression(times, request, said, answer)):
+        return timed
+    if between := days_between(brief, said, answer):
+        return between
     for meant in _numbers_meant(facts, " ".join(said)):
         read = [Term(fact.text, label=keys_of(fact.label.lower())) for fact in meant]
         if expression := derive_expression(request, said, memories=brief.memories, read=read, answer=answer):
@@ -53,14 +60,31 @@ def result_of(brief: Brief, facts: Sequence[Fact]) -> str | None:
     return next((fact.text for fact in facts if fact.is_asked_for), None)
 
 
-def _rules(brief: Brief, figure: str | None) -> list[str]:
+def times_at_hand(brief: Brief, facts: Sequence[Fact]) -> list[str]:
+    """The times of day in the request, or else among its file's values."""
+    asked = [found[0] for found in TIME.finditer(brief.request)]
+    return asked or [fact.text for fact in facts if TIME.fullmatch(fact.text)]
+
+
+def rules_without(figure: str | None, brief: Brief) -> list[str]:
     """The corrections, less the names of files and the clauses that show the figure, or else any line."""
     shows = re.compile(rf"(?<![\d.]){re.escape(figure)}(?!\.?\d)" if figure else QUOTED)
+    brief = replace(brief, messages=tuple(_in_minutes(text, figure) for text in brief.messages))
     rules = [each for each in wordings(brief) if each.clause.message and not shows.search(each.text)]
     return [
         _FILE_NAME.sub(" ", ", ".join(each.text for each in group))
         for _, group in groupby(rules, lambda each: each.clause.message)
     ]
+
+
+def _in_minutes(text: str, figure: str | None) -> str:
+    """With the figure for a time that shows it, and less a sample of how to write one."""
+    text = re.sub(
+        rf"(?i)(?:\blike|\be\.g\.|比如|像):? ?[\"'“]?{LENGTH.pattern.removeprefix('(?i)')}[^.。]*", "", text
+    )
+    for pattern in (TIME, LENGTH):
+        text = pattern.sub(lambda m: f"{figure} " if str(minutes_shown(m)) == figure else m[0], text)
+    return text
 
 
 def _numbers_meant(facts: Sequence[Fact], said: str) -> list[list[Fact]]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 from itertools import combinations, product
 
@@ -19,6 +20,7 @@ from wengu.tools.tables.table import Table
 _FIGURE = re.compile(r"(?<![\w.<])\d+(?:\.\d+)?(?![\d>])|(?<=[x×])\d+", re.ASCII)
 _JOINTS = ("\n", "; ", ", ", "；", "，", "、", " / ", "/", " | ", "|")
 _MAX_SELECTIONS = 20
+_MAX_STATUSES = 3
 _COMPUTED = "result"
 
 
@@ -42,6 +44,7 @@ def row_in(text: str, brief: Brief) -> list[Fact]:
         return []
     figures = list(filter(table.is_numeric, table.header))
     names = {cell for column in table.header if column not in figures for cell in table.cells(column)}
+    brief = replace(brief, messages=tuple(message.replace(text, " ") for message in brief.messages))
     said = " ".join(brief.messages)
     shown = {name for name in names if name not in said and _is_whole_in(name, text)}
     orders: list[Selection] = [
@@ -66,7 +69,7 @@ def _is_whole_in(part: str, text: str) -> bool:
 
 
 def _queries(text: str, brief: Brief, path: str, table: Table) -> Iterator[list[JsonObject]]:
-    for picked in selections(brief, path, table)[:_MAX_SELECTIONS]:
+    for picked in [*selections(brief, path, table)[:_MAX_SELECTIONS], *_by_status(table)]:
         for arranged in _arrangements(text, picked, table):
             try:
                 rows = apply(table, arranged)
@@ -74,6 +77,14 @@ def _queries(text: str, brief: Brief, path: str, table: Table) -> Iterator[list[
                 continue
             if len(rows.rows) > 1:
                 yield from ([*arranged, *layout] for layout in _layouts(text, brief, rows))
+
+
+def _by_status(table: Table) -> Iterator[Selection]:
+    """A column of two or three words tells which rows are meant, though nobody spoke of it."""
+    for column in (column for column in table.header if not table.is_numeric(column)):
+        kinds = dict.fromkeys(table.cells(column))
+        if 1 < len(kinds) <= min(_MAX_STATUSES, len(table.rows) - 2):
+            yield from ([{"keep": {"column": column, "equals": [kind]}}] for kind in kinds)
 
 
 def _arrangements(text: str, picked: Selection, table: Table) -> Iterator[list[JsonObject]]:
@@ -103,6 +114,7 @@ def _layouts(text: str, brief: Brief, rows: Table) -> Iterator[list[JsonObject]]
         cells = dict(zip(apply(rows, case).rows[0], rows.header, strict=False))
         pieces = (piece for line in text.split("\n") for piece in line.split(joint))
         for count, layout in (traced(piece, cells) for piece in pieces):
+            layout = re.sub(r"^(\D?)1(?![\d.]\d)(?=\D)", r"\1<#>", layout)
             bare = layout[layout.find("<") :]  # a caption before the first of a line's items
             for each in dict.fromkeys([layout, bare][: 1 + (joint != "\n")]) if count else ():
                 yield [*case, {"each": each}, *_joined(joint)]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from itertools import combinations, islice, product
 
 from wengu.core.errors import ToolError
@@ -14,14 +15,16 @@ from wengu.learning.instructions.tables.conditions import COMPARISONS
 from wengu.learning.instructions.tables.reader import read_query
 from wengu.skills.values import QUOTED
 from wengu.tools.tables.operations import apply
-from wengu.tools.tables.table import Table, is_table, parse_table
+from wengu.tools.tables.table import Table, amount, is_table, parse_table
 
 _MAX_ROWS = 500
 _MAX_COLUMNS = 12
 _MAX_TESTS = 40
 _MAX_SELECTIONS = 60
 _WORD = re.compile(rf"{QUOTED}|[A-Z][A-Z\d_-]+|[A-Za-z][\w-]{{3,}}|(?=([{HAN}]{{2}}))|[#!*]", re.ASCII)
-_COMPARES = re.compile("(?i)" + "|".join(COMPARISONS.values()).replace("N", r"\D{0,12}\d[\d.]*"))
+_COMPARISONS = {
+    kind: re.compile(pattern.replace("N", r"\D{0,12}\d[\d.]*"), re.I) for kind, pattern in COMPARISONS.items()
+}
 
 Selection = list[JsonObject]
 
@@ -79,9 +82,14 @@ def _tests(said: str, table: Table) -> Iterator[JsonObject]:
     for column, flag, verb in product(table.header, flags, ("keep", "drop")):
         if flag in table.cells(column):
             yield {verb: {"column": column, "equals": [flag]}}
-    for column in filter(table.is_numeric, table.header) if _COMPARES.search(said) else ():
-        limits = [number for number in numbers if number not in table.cells(column)]
-        yield from ({"keep": {"column": column, kind: [n]}} for n in limits for kind in reversed(COMPARISONS))
+    # No row may be on the limit itself, so the words decide that, and else a mark that is reached counts.
+    spoken = [kind for kind, pattern in _COMPARISONS.items() if pattern.search(said)]
+    kinds = dict.fromkeys([*spoken, "at_least", "below", "above", "at_most"])
+    for column in filter(table.is_numeric, table.header):
+        cells = [amount(cell) or 0 for cell in table.cells(column)]
+        limits = [n for n in numbers if min(cells) < Decimal(n) <= max(cells)]
+        limits = [n for n in limits if said.count(n) > 1 or Decimal(n) not in cells or spoken]
+        yield from ({"keep": {"column": column, kind: [n]}} for n in limits for kind in kinds)
 
 
 def _by_cell(said: str, table: Table) -> Iterator[JsonObject]:

@@ -8,19 +8,23 @@ from itertools import combinations, islice, product
 
 from wengu.core.frozen import frozen
 from wengu.core.messages import JsonObject
+from wengu.learning.instructions.arithmetic.operations import rounded_as_told
 from wengu.learning.instructions.arithmetic.search import find_expression
 from wengu.learning.instructions.arithmetic.terms import agrees, spelled, value_of
 from wengu.learning.instructions.brief import Brief
 from wengu.learning.instructions.examples.facts import Fact, queried
-from wengu.learning.instructions.examples.reckoning import expression_for
+from wengu.learning.instructions.examples.per_row import total_by_row
+from wengu.learning.instructions.examples.reckoning import expression_for, times_at_hand
 from wengu.learning.instructions.examples.selections import Selection, selections, table_of
 from wengu.learning.instructions.sources import FILE, sources_of
 from wengu.learning.phrases import asks_for_writing
+from wengu.memory.figures import cues
 from wengu.memory.figures.clauses import figures_in
 from wengu.tools.tables.table import Table
 
 _WORKING = re.compile(r"[$£€¥]?\d[\d.]*(?: ?[-+] ?\d[\d.]*)+(?: ?= ?\d[\d.]*)?")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_SHARE = re.compile(cues.A_SHARE, re.IGNORECASE)
 _MAX_TOTALS = 60
 _MAX_WORDED = 6
 _MAX_SEARCHED = 12
@@ -39,13 +43,15 @@ class Solution:
 
 def solve(figure: str, brief: Brief, facts: Sequence[Fact], name: str) -> Solution | None:
     """`facts` are the file's own values, and `name` is for a new step."""
+    if times_at_hand(brief, facts) and (timed := expression_for(figure, brief, facts)):
+        return Solution((), timed)
+    if by_row := total_by_row(figure, brief, name):
+        return Solution(by_row[:1], by_row[1])
     own = [fact for fact in facts if fact.is_number and (fact.slot.label or fact.key)]
     is_a_form = sum(bool(fact.slot.label) for fact in facts) > 1 and bool(own)
     totals = [] if is_a_form else list(islice(_totals(brief, name), _MAX_TOTALS))
-    if direct := next((fact for fact in totals if agrees(Decimal(fact.text), Decimal(figure))), None):
-        return Solution((direct,))
-    if rounded := _rounded(figure, totals):
-        return rounded
+    if direct := _as_it_is(figure, brief, totals):
+        return direct
     said = set(_NUMBER.findall(" ".join(brief.corrections)))
     totals.sort(key=lambda fact: fact.text not in said)  # a subtotal that the user worked out
     found = _reckoned(figure, _without_working(brief), own, totals)
@@ -57,11 +63,14 @@ def solve(figure: str, brief: Brief, facts: Sequence[Fact], name: str) -> Soluti
     return None if any(fact.text in constants.difference(stated) for fact in totals) else found
 
 
-def _rounded(figure: str, totals: Sequence[Fact]) -> Solution | None:
-    """An average, to the one decimal that was shown."""
-    for fact in totals if re.fullmatch(r"\d+\.\d", figure) else ():
-        if value_of(expression := f"round({fact.text}, 1)") == Decimal(figure):
-            return Solution((fact,), expression)
+def _as_it_is(figure: str, brief: Brief, totals: Sequence[Fact]) -> Solution | None:
+    """A total that is the figure: rounded as the rule says, as it is, or to the places that were shown."""
+    told = rounded_as_told("#", brief.corrections, ("round", "ceil", "floor"))
+    places = len(figure.partition(".")[2])
+    is_a_share = _SHARE.search(" ".join(brief.messages))
+    for way, fact in product([told, "#", *[f"round(#, {places})"] * bool(places or is_a_share)], totals):
+        if agrees(value_of(text := way.replace("#", fact.text)), Decimal(figure)):
+            return Solution((fact,), None if way == "#" else text)
     return None
 
 
@@ -84,6 +93,7 @@ def _totals(brief: Brief, name: str) -> Iterator[Fact]:
         if (table := table_of(brief, path)) and (table.header or not asks_for_writing(brief.request)):
             picks, (plain, rare) = selections(brief, path, table), _ways_to_total(table)
             ways = [*product(picks, plain), *product(picks[:3], rare), *_net(picks, plain[0])]
+            ways += _shares(picks, plain) if _SHARE.search(" ".join(brief.messages)) else ()
             for rows, total in ways:
                 label = " ".join(total[-1].get("column", ["count"]))
                 for fact in queried(name, label, path, table, [*rows, *total])[:1]:
@@ -97,6 +107,16 @@ def _net(picks: Sequence[Selection], total: Selection) -> list[tuple[Selection, 
         pick[0]["keep"] for pick in picks if len(pick) == 1 and "keep" in pick[0] and "column" in total[0]
     ]
     return [([{"negate": test, "column": total[0]["column"][0]}], total) for test in tests]
+
+
+def _shares(picks: Sequence[Selection], totals: Sequence[Selection]) -> list[tuple[Selection, Selection]]:
+    """The percentage of a sum, or of the count, that the rows of a pick's last test have."""
+    columns = [total[0].get("column") for total in totals if len(total) == 1]
+    return [
+        (pick[:-1], [{"share": pick[-1], **({"column": column} if column else {})}])
+        for pick, column in product(picks[:_MAX_WORDED], columns)
+        if pick
+    ]
 
 
 def _ways_to_total(table: Table) -> tuple[list[list[JsonObject]], list[list[JsonObject]]]:

@@ -8,17 +8,17 @@ from itertools import islice
 from wengu.learning.instructions.arithmetic.answers import lone_figure, possible_answers
 from wengu.learning.instructions.brief import Brief
 from wengu.learning.instructions.examples.exhibits import exhibits, shows_working
-from wengu.learning.instructions.examples.facts import Fact
+from wengu.learning.instructions.examples.facts import OUTER_LINE, Fact
 from wengu.learning.instructions.examples.origins import RESULT, Origins
 from wengu.learning.instructions.examples.outcome import stretches
 from wengu.learning.instructions.examples.reader import as_plan, file_facts
 from wengu.learning.instructions.examples.reckoning import expression_for
 from wengu.learning.instructions.examples.rows import listing_in, row_in
 from wengu.learning.instructions.examples.solving import Solution, solve
-from wengu.learning.instructions.examples.written import written_in
+from wengu.learning.instructions.examples.templates import template_in
+from wengu.learning.instructions.examples.written import passage_in, written_in
 from wengu.learning.instructions.plan import Plan, UnclearError
 from wengu.learning.instructions.sources import sources_of
-from wengu.learning.instructions.writing.mentions import pasted_text
 from wengu.skills.template import Slot
 
 _MAX_TEXTS = 6
@@ -35,11 +35,12 @@ class _Search:
     solutions: dict[str, Solution | None] = field(default_factory=dict)
 
     def plan_for(self, text: str, *, is_an_answer: bool) -> Plan | None:
-        material = None if sources_of(self.brief) else pasted_text(self.brief.request)
-        rows = [*filter(None, [listing_in(text, self.rules)])] or row_in(text, self.rules)
+        material = None if sources_of(self.brief) else passage_in(self.brief)
+        whole = template_in(text, self.rules) or listing_in(text, self.rules)
+        rows = [whole] if whole else row_in(text, self.rules)
         written = [] if rows else written_in(text, Origins(self.brief, self.facts, material))
         pasted = material if written else None
-        own = (fact for fact in self.facts if fact.slot.label or fact.key or fact.label == "first line")
+        own = (fact for fact in self.facts if fact.slot.label or fact.key or fact.label == OUTER_LINE)
         known = [*rows, *written, *own]
         figures = dict.fromkeys(Origins(self.brief, known, pasted).figures(text))
         found = [each for n in figures if not self._is_fixed(n, text) and (each := self._solved(n))]

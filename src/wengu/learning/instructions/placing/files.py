@@ -7,7 +7,7 @@ from wengu.skills.values import QUOTED
 
 NAMED_FILE = rf"[\"'`“]?({FILE})[\"'`”]?"
 
-_NO_FILE = re.compile(r"^(?:e\.g|i\.e)$|\.(?:Y+|DD|MM|first|last|(?:sur|last)?name)$|^[^/]+@")
+_NO_FILE = re.compile(r"^//|^(?:e\.g|i\.e)$|\.(?:Y+|DD|MM|first|last|(?:sur|last)?name)$|^[^/]+@")
 _BEFORE_A_HAN_NAME = r"^.*(?:[到为成入进至叫把如像是在]|文件名?用|追加)(?=[^.])"
 
 

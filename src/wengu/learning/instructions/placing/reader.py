@@ -185,6 +185,7 @@ class _Places:
             before = wording.text[: found.end(1) - len(name)]
             is_source = any(
                 name == source
+                or (source.endswith(name) and source in wording.text)
                 or (
                     name.endswith(source)
                     and not name[-len(source) - 1].isascii()

@@ -8,7 +8,7 @@ from itertools import product
 from pathlib import PurePosixPath
 
 from wengu.learning.induction.days import day_sources
-from wengu.learning.induction.forms import forms_of
+from wengu.learning.induction.forms import forms_of, pieces_of
 from wengu.learning.induction.tracing import result_sources, to_template
 from wengu.learning.instructions.brief import Brief
 from wengu.learning.instructions.placing.composing import composed
@@ -63,11 +63,16 @@ def _named(brief: Brief) -> tuple[list[str], list[str]]:
         for name in files_named(text)
         if name not in logs and not name.endswith(tuple(n for n in logs if "/" not in name))
     ]
-    own = [
-        name
-        for name in named
-        if any(word.lower() in name.lower() for text in values for word in text.split())
-    ]
+    words = {
+        word for text in values for word in (*re.split(r"[ _-]", text), *re.findall(r"\d+", text)) if word
+    }
+    words |= {
+        v
+        for path in sources_of(brief)
+        for v in labelled_values(brief.read(path) or "").values()
+        if len(v) > 1
+    }
+    own = [name for name in named if any(word.lower() in name.lower() for word in words)]
     filled = [path for name in named if name not in own for path in _filled(name, values)]
     logs = [name for name in logs if name not in sources_of(brief)]
     return [*logs, *own, *filled, *(name for name in named if "/" in name)], [
@@ -77,11 +82,11 @@ def _named(brief: Brief) -> tuple[list[str], list[str]]:
 
 def _in_folders(names: list[str], brief: Brief) -> list[str]:
     sources, folders = sources_of(brief), _folders(brief)[:2]
+    placed = {name for name in names if "/" in name or (brief.had_file(name) and name not in sources)}
     paths = [
         path
         for name in names
-        for path in ([] if "/" in name or brief.had_file(name) else [f"{each}/{name}" for each in folders])
-        or [name]
+        for path in ([] if name in placed else [f"{each}/{name}" for each in folders]) or [name]
     ]
     usable = (path for path in paths if path not in sources and not re.search("[<>{}]", path))
     return list(dict.fromkeys(usable))
@@ -168,6 +173,7 @@ def _template(path: str, recipe: Recipe, brief: Brief) -> str:
         for form in forms_of(Slot(name), v.kind, v.text)
         if form.text in path and "," not in form.text
     ]
+    sources += (each for name, v in values.items() for each in pieces_of(name, v.kind, v.text, brief.request))
     sources += day_sources(values, brief.today, "", ())
     for step in (step for step in recipe.steps if step.tool == "read_file"):
         sources += result_sources(step.id, brief.read(next(iter(sources_of(brief)), "")) or "", ())

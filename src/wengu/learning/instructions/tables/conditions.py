@@ -7,8 +7,12 @@ from itertools import pairwise
 from wengu.core.language import HAN
 from wengu.core.messages import JsonObject
 from wengu.core.numbers import NUMBER, plain_number
+from wengu.learning.explaining import describes_a_step
+from wengu.learning.instructions.arithmetic.rules import read_rules
+from wengu.learning.instructions.remarks import is_remark
 from wengu.learning.instructions.tables.columns import find_columns, only_figures, word_pattern
 from wengu.learning.instructions.wording import NEGATION, Wording, unquoted
+from wengu.memory.figures.clauses import clauses_of
 from wengu.skills.values import QUOTED
 from wengu.tools.tables.table import Table, amount
 
@@ -20,6 +24,7 @@ DROPS = (
     r"|(?:filter|throw|take|weed|stay|kick)\w* (?:out|away))\b"
     r"|去掉|去除|删掉|删除|删了|剔除|排除|除了|除去|除外|忽略|跳过|过滤掉|筛掉|扣掉|刨去|刨掉|拿掉|丢掉|清掉"
 )
+_ROWS = r"\b(?:rows?|lines?|ones|entries|items|those)\b"
 _MAX_VALUES = 500
 _UNIT = r"\s*[a-z元块分个件天岁%]*\s*"
 COMPARISONS = {
@@ -107,6 +112,8 @@ def _comparisons(wording: Wording, table: Table) -> Iterator[JsonObject]:
     for kinds, pattern in (_BETWEEN, *(((kind,), pattern) for kind, pattern in COMPARISONS.items())):
         if not (found := wording.has(pattern.replace("N", _FIGURE))):
             continue
+        if _is_a_bound(wording, table):
+            return
         values = [text if text.count("-") == 2 else plain_number(text) for text in found.groups() if text]
         near = _column_near(wording, table, found, numeric=amount(values[0]) is not None)
         column = near or _spanning(table, values[0]) or _figures(table)
@@ -115,6 +122,14 @@ def _comparisons(wording: Wording, table: Table) -> Iterator[JsonObject]:
             yield from ({**column, kind: [value]} for kind, value in zip(kinds, values, strict=True))
     if _figures(table) is not None and (found := wording.read(r"\bnegatives?\b|负数|为负")):
         yield {**(_column_near(wording, table, found) or _figures(table) or {}), "below": ["0"]}
+
+
+def _is_a_bound(wording: Wording, table: Table) -> bool:
+    """ "We refund 80%, up to 150" holds a figure to that, and leaves no row out."""
+    rules = (rule for clause in clauses_of(wording.text) for rule in read_rules(clause))
+    is_about_rows = wording.has(rf"{DROPS}|{_ROWS}|\b(?:only|any\w+|who|with|keep|list|count)\b|只|的")
+    kinds = ("round",) if is_about_rows or find_columns(wording, table) else ("least", "most", "round")
+    return any(rule.kind in kinds for rule in rules)
 
 
 def _spanning(table: Table, limit: str) -> JsonObject:
@@ -175,7 +190,7 @@ def _cells(wording: Wording, table: Table) -> Iterator[JsonObject]:
             for found in re.finditer(pattern, wording.rest if cell else "", re.IGNORECASE | re.ASCII):
                 if cell and _is_meant(cell, found, wording, named.get(column)):
                     wording.mark(*found.span())
-                    values.append(cell)
+                    values += [cell, *_listed_with(found, wording, table)]
                     break
         if values:
             if column in named:
@@ -183,6 +198,24 @@ def _cells(wording: Wording, table: Table) -> Iterator[JsonObject]:
             yield {"column": column, "equals": values}
     for found in wording.read_all(rf"(?:contain\w*|mention\w*|包含|含有?|带有?)\s*({_TOKEN})"):
         yield {**_column_near(wording, table, found), "contains": [unquoted(found[1])]}
+
+
+def _listed_with(value: re.Match[str], wording: Wording, table: Table) -> list[str]:
+    """The "disputed" of "void or disputed rows", which this file happens not to have."""
+    before = re.search(
+        rf"(?:^| )([A-Za-z]+) (?:or|and) $|([{HAN}]{{2}})[和或、]$", wording.rest[: value.start()]
+    )
+    after = re.match(
+        rf" (?:or|and) ([A-Za-z]+)(?= {_ROWS}| (?:are|don't|do)\b|\W*$)"
+        rf"|[和或、]([{HAN}]{{2,3}}?)(?=的|都|不|$)",
+        wording.rest[value.end() :],
+    )
+    known = " ".join([*table.header, *table.cells(None)[:_MAX_VALUES]]).casefold()
+    words = [found[1] or found[2] for found in (before, after) if found]
+    words = [word for word in words if word.casefold().removesuffix("s") not in known and not is_remark(word)]
+    if not words or not wording.has(rf"{DROPS}|{NEGATION.pattern}|\bonly\b|只|{_ROWS}"):
+        return []
+    return [word for word in words if not describes_a_step(word) and wording.read(re.escape(word))]
 
 
 def _is_meant(cell: str, found: re.Match[str], wording: Wording, column: re.Match[str] | None) -> bool:

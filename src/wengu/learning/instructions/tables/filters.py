@@ -46,7 +46,7 @@ def read_filter(wording: Wording, query: Query) -> None:
 
 
 def _add(tests: list[JsonObject], wording: Wording, query: Query) -> None:
-    is_bare = not wording.rest.replace("and", "").replace("or", "").strip()
+    is_bare = not re.sub(r"\b(?:and|or|rows?|ones|lines)\b", "", wording.rest).strip()
     if rest := wording.read(rf"(?:{DROPS}) (?:{_THE_REST})"):
         is_bare = False
     denials = count_denials(wording)

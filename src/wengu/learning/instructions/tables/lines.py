@@ -67,6 +67,6 @@ def read_row_example(wording: Wording, query: Query) -> None:
 
 def traced(example: str, columns: dict[str, str]) -> tuple[int, str]:
     cells = sorted(filter(None, columns), key=len, reverse=True)
-    pattern = rf"(?<![A-Za-z\d])(?:{'|'.join(map(re.escape, cells))})(?![A-Za-z\d])"
+    pattern = rf"(?<![A-Za-z\d])(?:{'|'.join(map(re.escape, cells))})(?!\d|(?<!\d)[A-Za-z])"
     layout, count = re.subn(pattern, lambda cell: f"<{columns[cell[0]]}>", example)
     return count, layout

@@ -35,6 +35,9 @@ _COMBINATIONS = {
     "minus": r"\b(?:minus|less)\b|减[去掉]?| - ",
     "plus": r"\b(?:plus|and)\b|[+和与加]",
 }
+_SEVERAL = (
+    r"\d|\b(?:two|three|than|ones|rows|top|bottom|high|low|large|small|big|min\w*|max\w*|least|most)\b|[两三]"
+)
 _WHO = r"\b(?:who\w*|which|name|one with|row with)\b|谁|哪|名字|姓名|那[个位一]"
 
 
@@ -45,6 +48,8 @@ def read_extremes(wording: Wording, query: Query) -> None:
         query.total = "range"
     elif top and bottom and wording.read(DROPS):
         query.parts |= {"sort": {"by_size": True}, "limit": {"skip": 1}, "second_limit": {"skip_last": 1}}
+    elif (top or bottom) and query.table.header and not wording.has(_SEVERAL) and wording.read(DROPS):
+        query.parts |= {"sort": {"by_size": True}, "limit": {"skip_last" if top else "skip": 1}}
     elif (
         bool(top) != bool(bottom)
         and query.table.header

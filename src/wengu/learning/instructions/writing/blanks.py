@@ -10,6 +10,7 @@ from wengu.core.numbers import NUMBER, plain_number
 from wengu.learning.induction.occurrences import overlaps
 from wengu.learning.induction.parameters import unused_name
 from wengu.learning.instructions.writing.fields import Fields
+from wengu.learning.instructions.writing.kinds import language_asked
 from wengu.learning.instructions.writing.messages import gist_of, varying_words
 from wengu.memory.gate.patterns import any_of
 from wengu.prompts import load_prompt
@@ -27,6 +28,9 @@ _NO_SUMMARY = any_of(
     r"translat|rewrit|\b(?:reply|respond|answer) to\b|\binto (?:English|Chinese)",
     "成[英中]文|翻译|润色|改写|回复",
 )
+_SHORTENS = any_of(
+    r"summar|sum up|boil|condense|gist|recap|shorten|(?:a|one) sentence", "总结|概括|摘要|一句"
+)
 _FOCUS = any_of(
     r"\b(?:sentences?|lines?|summary) (?:on|about|saying|covering|that says) ([^,.;]+)",
     r"(?:说清楚?|写清楚?|说明|写明|讲清楚?|点[明出]|带上)([^，。；“「【#]+)",
@@ -37,6 +41,7 @@ _WISH = any_of(
     r"\b(?:mention|focus on|tone|polite|formal|friendly|leave out)\b|提到|重点|语气|客气|正式",
     _OTHER_LANGUAGE.pattern,
 )
+_WHOLE_TEXT = "8 sentences"
 _LENGTHS = {
     "words": (" in at most {} words", "用不超过{}个词"),
     "characters": (" in at most {} characters", "用不超过{}个字"),
@@ -81,6 +86,10 @@ class Blanks:
         wishes = build("".join(f" {c.strip(' .')}." for c in clauses if _WISH.search(c)), {})
         is_translated = _OTHER_LANGUAGE.search(f"{self.wording} {wishes}")
         if self.material and not _NO_SUMMARY.search(self.wording):
+            language = language_asked([self.fields.request, *self.corrections])
+            if language and not any(map(_SHORTENS.search, [self.wording, *self.corrections])):
+                what = build(language, self.fields.find(language))
+                return self._add("translation", Blank(at_most=_WHOLE_TEXT), what=what, wishes=wishes)
             focus = next(filter(None, map(_FOCUS.search, reversed(self.corrections))), None)
             about = (focus[1] or focus[2]) if focus else ""
             if not is_translated:  # its words cannot be checked against the source's

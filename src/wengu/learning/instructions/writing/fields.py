@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from wengu.learning.dead_ends import words_of
-from wengu.learning.induction.days import day_sources, shifts_in
-from wengu.learning.induction.forms import forms_of
+from wengu.learning.induction.days import day_sources
+from wengu.learning.induction.forms import forms_of, pieces_of
 from wengu.learning.induction.occurrences import Span, overlaps
 from wengu.learning.induction.parameters import name_for, unused_name
+from wengu.learning.induction.shifts import shifts_in
 from wengu.learning.induction.tracing import Source
 from wengu.learning.instructions.writing.phrases import called, plain_phrases, shared_phrases
 from wengu.learning.instructions.writing.runs import is_talk
@@ -95,10 +96,10 @@ class Fields:
             return 0
         return len(set(found.values())) + (len(shared) if found or is_code else 0)
 
-    def adopt(self, example: str) -> None:
+    def adopt(self, example: str, unless_in: str = "") -> None:
         """Take as values the request's plain words that the example shows."""
         for value in list(shared_phrases(self.request, list(self.values.values()), example)):
-            if not self.is_of_the_pattern(value.text, example):
+            if not (value.text in unless_in or self.is_of_the_pattern(value.text, example)):
                 self.add(value)
 
     def is_of_the_pattern(self, text: str, example: str) -> bool:
@@ -181,5 +182,7 @@ class Fields:
                 yield from shortenings(name, value.kind, self.meaning(name), self.said)
             if value.kind == "text" and value.text.endswith((".", "。")):
                 yield Source(Slot(name), "text", value.text[:-1])
+        for name, value in self.values.items():
+            yield from pieces_of(name, value.kind, self.meaning(name), self.request)
         yield from day_sources(self.values, self.today, "", shifts_in(self.said))
         yield Source(Slot(TODAY, None, "%Y"), "date", str(self.today.year))

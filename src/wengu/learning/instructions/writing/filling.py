@@ -105,6 +105,8 @@ class Filler:
             caption = re.search(r"([^\W\d][\w ]*)[:：] ?$", text[: part.start()])
             if self._is_retold(part[0]):
                 found[part.span()] = self.blanks.body("", is_inline=True)
+            elif not caption and part[0] in self.material.split("\n")[1:]:
+                raise UnexplainedError  # a whole line is picked or copied, and no model need write it
             elif self._is_copied(part[0]) and (caption or find_values(part[0]) or not self.writes):
                 found[part.span()] = self.blanks.part(caption[1] if caption else _kind_of(part[0]))
         return found
@@ -126,10 +128,11 @@ def with_forms(template: str, corrections: Sequence[str], fields: Fields, settle
     pieces, values = parse(template), fields.resolved
     for number, text in enumerate(corrections):
         for clause in filter(FORM_WORDS.search, re.split(r"[.;,] | and |[。；，、]", HOLE.sub("", text))):
-            is_for_all = number < settled and re.search(r"\b(?:both|each|all)\b|都|各", clause)
+            is_for_all = re.search(r"\b(?:both|each|all)\b|都|各" if number < settled else r"^all\b", clause)
             meant = set(values) if is_for_all else {_spoken_of(clause, fields)}
             for n, piece in enumerate(pieces):
-                if isinstance(piece, Slot) and piece.name in meant:
+                is_split = sum(isinstance(p, Slot) and p.name in meant for p in {*pieces}) > 1
+                if isinstance(piece, Slot) and piece.name in meant and (is_for_all or not is_split):
                     formed = in_form(piece, fields.kind(piece.name), clause)
                     is_shown = number < settled and piece.name in values
                     pieces[n] = piece if is_shown and formed.value(values) != piece.value(values) else formed

@@ -38,6 +38,14 @@ _RECKONING = any_of(
     r"乘|除以|减[去掉]|打.{1,2}折|平均|合计|总价|每\w{1,3}\d|[\d一两二三四五六七八九十][块毛]",
 )
 _MOVING = any_of(r"\b(?:move[ds]?|renamed?|cop(?:y|ied)|mv|cp)\b|挪到|移[到动]|改名|重命名|复制")
+_LANGUAGES = words(
+    "English Chinese Spanish French German Italian Portuguese Dutch Polish Russian Japanese Korean Arabic"
+)
+_INTO_A_LANGUAGE = re.compile(
+    rf"\b(?:in|into|to) ({_LANGUAGES})\b"
+    rf"|(?<!from )\b({_LANGUAGES})(?= (?:one|version|copy|translation|title|name))"
+    r"|(?<![从由封份篇段])([英中日法德韩俄][文语]|西班牙语)(?!的?(?:邮件|来信|原文|课|老师|书|成绩))"
+)
 _TABLE = re.compile(r"(?i)\.(?:csv|tsv|xlsx?|jsonl?)$")
 
 
@@ -48,6 +56,12 @@ def asks_for_prose(asked: str, corrections: Sequence[str], *, has_source: bool) 
 
 def works_on_a_text(asked: str) -> bool:
     return _OF_A_TEXT.search(asked) is not None
+
+
+def language_asked(messages: Sequence[str]) -> str | None:
+    """The one that the result is to be in, as in "the Spanish version"."""
+    found = next(filter(None, map(_INTO_A_LANGUAGE.search, messages)), None)
+    return found and found[found.lastindex or 0]
 
 
 def speaks_of_reckoning(corrections: Sequence[str]) -> bool:

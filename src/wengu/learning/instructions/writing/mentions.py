@@ -13,7 +13,7 @@ from wengu.memory.gate.patterns import words
 from wengu.skills.values import Value, find_values
 from wengu.skills.words import content_words
 
-_PASTED = re.compile(r"(?::\s+|：\s*)(\S.*?)\s*$", re.DOTALL)
+_PASTED = re.compile(r"(?::\s+|：\s*)(\S.*?)(?:(?<=[。！？]) [^。！？]{2,15}。?)?\s*$", re.DOTALL)
 _CODE = re.compile(
     r"(?<![\w.-])(?:[A-Z]{1,5}-?\d+[A-Z\d-]*|\d{1,2}:\d\d(?: ?[ap]m)?|\d{1,2} ?[ap]m|\d+[A-Z]\d*"
     r"|v?\d+(?:\.\d+){2,}"
@@ -40,7 +40,7 @@ _AFTER_NAME = (
     r"|[今明昨][天日早晚年]|[上下][周午个]|$)"
 )
 _CHINESE_NAME = re.compile(
-    rf"(?:(?<=[给为向替叫，,： ])|(?<=[室号房班组]的|客户|同事|员工|通知|提醒|一下|登记|记录|访客)|^)"
+    rf"(?:(?<=[给为向替叫是，,： ])|(?<=[室号房班组]的|客户|同事|员工|通知|提醒|一下|登记|记录|访客)|^)"
     rf"(?:[老小]?[{_SURNAMES}][{HAN}]{{1,2}}?|[老小][{_SURNAMES}]){_AFTER_NAME}"
     rf"|(?:(?<=[给为向，,： ])|(?<=客户))(?!客户)[{HAN}]{{2,6}}?(?:公司|科技|集团|贸易|部)"
     rf"|(?<=给)(?![我你他她大]|家长|客户|同[事学]|[住业][户主]|[学员][生工]|老[师板])[{HAN}]{{2,4}}?(?=[写发回开][一个条封份张])"

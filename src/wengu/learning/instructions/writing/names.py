@@ -39,7 +39,13 @@ def find_aliases(request: str, corrections: Sequence[str]) -> list[tuple[Value, 
     for turned in (pairs, [(right, left) for left, right in pairs]):
         for short, full in turned:
             place = _place(short, request)
-            if place and len(short) > 1 and _is_a_name(full) and not _echoes(full, request):
+            if (
+                place
+                and len(short) > 1
+                and _form(short) != "path"
+                and _is_a_name(full)
+                and not _echoes(full, request)
+            ):
                 text = request[place[0] : place[1]]
                 kin = {s: f for s, f in turned if _is_a_name(f) and _form(f) == _form(full) and s != short}
                 if _THE_WORK.search(short) and not (kin and _form(full) != "name"):

@@ -92,6 +92,6 @@ def _paths(text: str, fields: Fields, exists: Callable[[str], bool]) -> Iterator
         lead = _CHINESE_LEAD.match(found[0])
         start = found.start() + (lead.end() if lead else 0)
         start = known if known is not None and not text[found.start() : known].isascii() else start
-        if "@" not in found[0] and re.search(r"\.[a-z][a-z\d]+$", found[0]):
+        if "@" not in found[0] and not found[0].startswith("//") and re.search(r"\.[a-z][a-z\d]+$", found[0]):
             yield text[:start], text[start : found.end()]
     yield from ((text[: found.start()], found[0]) for found in _PATTERNED.finditer(text))

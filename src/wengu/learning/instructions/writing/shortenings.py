@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from itertools import product
 
+from wengu.core.language import HAN
+from wengu.core.numbers import NUMBER, plain_number
+from wengu.learning.induction.forms import Way, written_as
 from wengu.learning.induction.tracing import Source
-from wengu.skills.template import Slot, UnfitValueError
 from wengu.skills.values import Kind
 
 _CASES = ("upper", "lower")
@@ -17,6 +19,8 @@ _OF_A_FULL_NAME = (
 )
 _OF_A_TIME = (("clock", None), ("clock.joined", None))
 _INITIAL = tuple((case, ".1") for case in _CASES)
+_OF_ANY_WORD = tuple(f"{word}{case}" for word in ("", "last.") for case in (*_CASES, "capital"))
+_LETTERS = re.compile(rf"(?i)({NUMBER}) ?(?:letters|characters|个字母)")
 _LONG_NUMBER = 7
 
 
@@ -33,12 +37,16 @@ def as_a_word(text: str) -> str:
 
 def shortenings(name: str, kind: Kind, text: str, said: str) -> Iterator[Source]:
     """One letter may match by chance, so it counts only if the corrections speak of an initial."""
-    ways: list[tuple[str, str | None]] = [*_OF_A_TIME] if kind == "word" else []
+    ways: list[Way] = [*_OF_A_TIME] if kind == "word" else []
+    if re.fullmatch(f"[{HAN}]{{2,3}}", text) and re.search("姓(?!名)|[首头一]个?字", said):
+        ways.append((None, ".1"))
     if re.fullmatch(r"[A-Za-z]{3}[A-Za-z ]+", text):
         ways += _OF_A_WORD + (_OF_A_FULL_NAME if " " in text else ())
+        sizes = [f".{plain_number(count)}" for count in _LETTERS.findall(said)]
+        ways += product(_OF_ANY_WORD, (size for size in sizes if len(size) == 2))
         ways += _INITIAL if re.search(r"(?i)\binitial\b|first letter|首字母", said) else ()
     if kind != "path" and sum(map(str.isdigit, text)) >= _LONG_NUMBER:
         ways.append(("last4", None))
-    for way in ways:
-        with suppress(UnfitValueError):
-            yield Source(Slot(name, *way), kind, Slot(name, *way).value({name: text}))
+    if kind == "number" and re.fullmatch(r"(?:19|20)\d\d", text):
+        ways.append(("last2", None))
+    return written_as(ways, name, kind, text)

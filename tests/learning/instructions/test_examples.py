@@ -18,6 +18,14 @@ FILES = {
     "feb.csv": "team,mark,score\nVoles,U,9\nHares,P,7\nMoles,U,4\nCrows,U,1\n",
     "a.txt": "客户：宏达\n件数：15\n",
     "b.txt": "客户：远山\n件数：4\n",
+    "ticket-36.txt": "The export crashes the app. It began on Monday.\n",
+    "ticket-7.txt": "The screen is cracked.\n",
+    "call1.txt": "Ana rang. Wants room 64 for 32 guests.\n",
+    "call2.txt": "Bo needs room 8. There will be 5 guests.\n",
+    "letter.txt": "Dear NAME,\nYour desk is SEAT. Bring a pen.\n",
+    "shelves.txt": "flour: B4\nsugar: C7\n",
+    "run-a.json": '[{"who": "Ivo", "secs": 117}, {"who": "Hana", "secs": 74}, {"who": "Al", "secs": 90}]',
+    "run-bb.json": '[{"who": "Cy", "secs": 50}, {"who": "Di", "secs": 41}]',
     "trial.txt": "The trial opens. A witness lies at the trial.\n",
 }
 
@@ -97,6 +105,51 @@ LESSONS = {
         ["只分卫生、口味、价格三类。类别放在〔〕里，后接“转膳食科”。", "本条应为：窗6〔价格〕转膳食科"],
         "给2号窗口这条意见归个类：太咸。",
         "窗2〔…〕转膳食科",
+    ),
+    "a piece of the file's name, around a model's text": (
+        "Escalate ticket-36.txt",
+        [
+            "A one-sentence summary, saved in up/. It starts with [T<number>] and ends with @tier2.",
+            "e.g. up/36.txt: [T36] Export crashes the app. @tier2",
+        ],
+        "Escalate ticket-7.txt",
+        "up/7.txt: [T7] … @tier2",
+    ),
+    "numbers in a note": (
+        "Book in call1.txt",
+        ["Add the room and the guests to log.txt, ending with T.", "room 64 | 32 guests | T"],
+        "Book in call2.txt",
+        "log.txt: room 8 | 5 guests | T",
+    ),
+    "a file with placeholders": (
+        "Do a letter for Ivo, desk 14",
+        ["Use letter.txt and save it in out/", "out/ivo.txt:\nDear Ivo,\nYour desk is 14. Bring a pen."],
+        "Do a letter for Bo, desk 3",
+        "out/bo.txt: Dear Bo,\nYour desk is 3. Bring a pen.",
+    ),
+    "a line that the request picks": (
+        "Pick 12 bags of sugar",
+        ["Find the shelf in shelves.txt and add shelf, colon, count and item to log.txt", "C7: 12 sugar"],
+        "Pick 7 bags of flour",
+        "log.txt: B4: 7 flour",
+    ),
+    "numbered rows of JSON": (
+        "Rank run-a.json",
+        ["Fastest first, please.", "Like this:\n1) Hana 74s\n2) Al 90s\n3) Ivo 117s"],
+        "Rank run-bb.json",
+        "1) Di 41s\n2) Cy 50s",
+    ),
+    "a name to translate": (
+        "货号422，雨伞，写个英文箱唛。",
+        ["唛头是NB加货号，冒号，英文品名，最后 / MADE IN YIWU", "像这样 NB422: umbrella / MADE IN YIWU"],
+        "货号9，木头椅子，写个英文箱唛。",
+        "NB9: … / MADE IN YIWU",
+    ),
+    "a part of a value": (
+        "Cite Leila Lindqvist, 2010, page 147.",
+        ["No, it should read [LINDQVIST 10: 147]"],
+        "Cite Bo Reed, 1992, page 5.",
+        "[REED 92: 5]",
     ),
     "an example of the written text keeps its place": (
         "Recap trial.txt",

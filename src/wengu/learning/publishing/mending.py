@@ -46,14 +46,16 @@ def mended(
     events = (event for turn in turns for event in turn.events)
     used = {event.skill for event in events if isinstance(event, RecipeStarted | SkillShown)}
     known = (*lesson.recalled, *(f"{each.body} {each.recipe}" for each in skills if each.name in used))
-    made = [a.path for a in lesson.actions if a.writes_file and not a.call.arguments.get("append")]
+    # What the work itself wrote is no source. Only a log, which the request does not name, stays in view.
+    writes = [action for action in lesson.actions if action.writes_file]
+    made = [a.path for a in writes if a.path in lesson.request or not a.call.arguments.get("append")]
     brief = Brief(
         (lesson.request, *lesson.corrections),
         workspace,
         lesson.today,
         language,
         known,
-        originals={(workspace / path).resolve(): None for path in made if path not in lesson.request},
+        originals={(workspace / path).resolve(): None for path in made},
         boundary=kit.boundary,
     )
     if (kept := kept_from_the_lesson(recipe, lesson, brief)) is None:

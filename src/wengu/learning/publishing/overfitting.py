@@ -122,9 +122,8 @@ class _Audit:
 
     @cached_property
     def leaves_a_file_unread(self) -> bool:
-        """One that is only added to need not be read."""
         looks = any(step.tool not in ("", "write_file", "calculate") for step in self.recipe.steps)
-        return not looks and bool({*self.sources} - {action.path for action in self.lesson.actions})
+        return bool(self.sources) and not looks
 
     @cached_property
     def leaves_a_number_unused(self) -> bool:

@@ -79,9 +79,8 @@ class Evidence:
             {n * 100 for n in numbers} | {n / 100 for n in numbers} | {abs(1 - n) * 100 for n in numbers}
         )
         numbers |= {round(n, 2) for n in numbers if n < 10**12}
-        known += " ".join(
-            line for line in self.lines if _gives(effect, line)
-        )  # with what a model would write
+        # A line that it gives may hold marks in the part that a model would write.
+        known += " ".join(line for line in self.lines if _gives(effect, line, needs_a_frame=True))
         reached = " ".join(
             [*(path for path, _ in effect.files), *effect.commands, effect.reply * (" " not in effect.reply)]
         )

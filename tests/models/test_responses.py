@@ -20,6 +20,7 @@ from tests.support.responses_server import (
 )
 from tests.support.stream_server import Streamed
 from wengu.core.model import Usage
+from wengu.models.chat_completions import ChatCompletionsModel
 from wengu.models.failures import BadResponse
 from wengu.models.options import ModelOptions
 from wengu.models.responses import ResponsesModel
@@ -174,3 +175,40 @@ def test_only_an_effort_that_the_model_takes_is_asked_for_and_never_a_summary(na
         reply_to(model_on(server, name, reasoning=wanted))
     assert server.requests[0]["reasoning"] == {"effort": sent}
     assert ("include" in server.requests[0]) == (sent != "none")
+
+
+TOOLS_REFUSED = (
+    "Function tools with reasoning_effort are not supported here. Please use /v1/responses instead."
+)
+
+
+class RefusesChat(ResponsesServer):
+    def __init__(self, refusal, *script):
+        self._refusal = refusal
+        super().__init__(*script)
+
+    def refusal(self, path, headers, body):
+        return self._refusal if "/chat/completions" in path else super().refusal(path, headers, body)
+
+
+@pytest.mark.parametrize(
+    "refusal", [error(400, TOOLS_REFUSED), error(404, "This model is only supported in v1/responses.")]
+)
+def test_a_chat_model_moves_to_responses_when_the_server_says_to(refusal):
+    script = answer(thought("Plan"), called("read", "{}", "c1")), answer(said("Done."))
+    with RefusesChat(refusal, *script) as server:
+        url, options = f"{server.url}/chat/completions?api-version=1", ModelOptions(reasoning="high")
+        model = ChatCompletionsModel("gpt-6-astra", url, "dummy-key", options=options)
+        message = reply_to(model).message
+        assert reply_to(model, request(HELLO, message, results_for(message))).message.text == "Done."
+    assert server.paths[-2:] == ["/v1/responses?api-version=1"] * 2
+    assert server.headers[-1]["Authorization"] == "Bearer dummy-key"
+    assert server.requests[-1]["reasoning"] == {"effort": "high"}
+    assert thought("Plan") in server.requests[-1]["input"]
+
+
+def test_a_gateway_without_responses_is_reported_by_its_first_refusal_and_stays_on_chat():
+    with RefusesChat(error(400, TOOLS_REFUSED), *[error(404, "Not Found")] * 2) as server:
+        model = ChatCompletionsModel("gpt-6-astra", server.url)
+        assert all(TOOLS_REFUSED in str(failure_of(model)) for _ in range(2))
+    assert server.paths == ["/v1/chat/completions", "/v1/responses"] * 2

@@ -6,9 +6,9 @@ from typing import Any
 
 from wengu.core.errors import ModelError
 from wengu.core.messages import JsonObject
-from wengu.core.model import Request, StreamItem
+from wengu.core.model import Model, Request, StreamItem
 from wengu.models import http
-from wengu.models.chat_quirks import cures_for
+from wengu.models.chat_quirks import cures_for, points_to_responses
 from wengu.models.chat_reply import ReplyAssembler
 from wengu.models.chat_request import RequestEncoder
 from wengu.models.endpoint import Endpoint
@@ -28,15 +28,21 @@ class ChatCompletionsModel:
         self._issuer = issuer_of(name, self._endpoint)
         self._quirks = options.quirks
         self._omits_think_tag = may_omit_think_tag(name)
+        self._responses: Model | None = None
         self.profile = options.profile(name, self._endpoint)
 
     def body(self, request: Request) -> JsonObject:
         return self._body(request, self._quirks)
 
-    async def stream(
+    def stream(
         self, request: Request, *, extra_body: Mapping[str, Any] | None = None
     ) -> AsyncGenerator[StreamItem]:
         """`extra_body` adds fields to this one request."""
+        return self._responses.stream(request) if self._responses else self._corrected(request, extra_body)
+
+    async def _corrected(
+        self, request: Request, extra_body: Mapping[str, Any] | None
+    ) -> AsyncGenerator[StreamItem]:
         quirks, has_begun = self._quirks, False
         while True:
             body = {**self._body(request, quirks), **(extra_body or {})}
@@ -47,9 +53,31 @@ class ChatCompletionsModel:
                         yield item
                 return
             except ModelError as error:
-                if has_begun or not (cure := self._cure(request, quirks, error)):
+                if not has_begun and (cure := self._cure(request, quirks, error)):
+                    quirks |= {cure}
+                    continue
+                if has_begun or not points_to_responses(error):
                     raise
-                quirks |= {cure}
+                async with aclosing(self._by_responses(request, error)) as items:
+                    async for item in items:
+                        yield item
+                return
+
+    async def _by_responses(self, request: Request, refusal: ModelError) -> AsyncGenerator[StreamItem]:
+        """OpenAI's newer models take tools only there. A gateway may pass that on, yet lack the route."""
+        from wengu.models.responses import ResponsesModel
+
+        endpoint = self._endpoint
+        model = ResponsesModel(self.profile.name, str(endpoint.base), endpoint.key, options=self._options)
+        try:
+            async with aclosing(model.stream(request)) as items:
+                async for item in items:
+                    self._responses = model
+                    yield item
+        except ModelError as error:
+            if error.kind == "setup":
+                raise refusal from None
+            raise
 
     def _body(self, request: Request, quirks: frozenset[str]) -> JsonObject:
         return RequestEncoder(self.profile.name, self._issuer, self._options, quirks).body(request)

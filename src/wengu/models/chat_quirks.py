@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from wengu.core.errors import ModelError
+from wengu.core.patterns import Pattern
 
 _REASONING = r"(?:reasoning_content|reasoning_details|['\"`.]reasoning['\"`])"
 _UNWANTED = (
@@ -21,9 +22,14 @@ _CURES = (
     ("alternate_roles", r"must alternate|unexpected role|successive user|consecutive (?:user|assistant)"),
     ("sign_calls", r"missing.{0,9}thought.?signature"),
 )
+_USE_RESPONSES = Pattern(r"(?:use|only supported in) /?v1/responses", re.IGNORECASE)
 
 
 def cures_for(error: ModelError) -> Iterator[str]:
     """The quirks that might answer a refusal, likeliest first. A template's refusal can be an HTTP 500."""
     if error.kind in ("bad_format", "bad_signature", "server"):
         yield from (quirk for quirk, sign in _CURES if re.search(sign, str(error), re.IGNORECASE))
+
+
+def points_to_responses(error: ModelError) -> bool:
+    return bool(_USE_RESPONSES.search(str(error)))

@@ -168,6 +168,11 @@ def test_disordered_and_damaged_events_give_distinct_calls_or_a_stated_failure(d
         ("gpt-5.4", "off", "none"),
         ("gpt-5-mini-2025-08-07", "off", "minimal"),
         ("openai/o4-mini", "off", "low"),
+        ("gpt-5-pro", "off", "high"),
+        ("gpt-5.1-codex", "off", "low"),
+        ("gpt-6-astra", "off", "low"),
+        ("gpt-6.1-sol", "off", "low"),
+        ("gpt-6-luna", "off", "none"),
     ],
 )
 def test_only_an_effort_that_the_model_takes_is_asked_for_and_never_a_summary(name, wanted, sent):

@@ -12,8 +12,13 @@ from wengu.models.portable import portable_id, portable_name
 
 _MIN_OUTPUT_TOKENS = 16
 _NEVER_REASONS = re.compile(r"(^|[/:])(chatgpt-|gpt-[34]|gpt-5-chat)")
-_LEAST_EFFORTS = ((r"(^|[/:])o[134]\b", "low"), (r"(^|[/:])gpt-5(-mini|-nano)?(-[\d-]+)?$", "minimal"))
-"""The models that refuse the effort "none"."""
+_LEAST_EFFORTS = (
+    (r"(^|[/:])o[134]\b", "low"),
+    (r"(^|[/:])gpt-5(-mini|-nano)?(-[\d-]+)?$", "minimal"),
+    (r"(^|[/:])gpt-5-pro", "high"),
+    (r"(^|[/:])gpt-(5[\d.]*-codex|6-astra|6\.\d)", "low"),
+)
+"""The models that refuse the effort "none", or may."""
 
 
 def request_body(name: str, issuer: str, request: Request, options: ModelOptions) -> JsonObject:

@@ -120,6 +120,16 @@ def test_cut_off_arguments_are_a_defect(is_finished):
             events(*HALF, {"type": "response.failed", "response": {"error": {"code": "server_error"}}}),
             "server",
         ),
+        *(
+            (events(*HALF, {"type": "response.failed", "response": {"error": {"code": code}}}), kind)
+            for code, kind in {
+                "bio_policy": "content_policy",
+                "misalignment_policy_violation": "content_policy",
+                "invalid_prompt": "bad_format",
+                "invalid_base64_image": "bad_format",
+            }.items()
+        ),
+        (error(429, "Stopped", "project_spend_limit_exceeded"), "billing"),
         (Streamed([b"<html>"], "text/html"), "setup"),
     ],
 )

@@ -15,7 +15,8 @@ from wengu.core.errors import FailureKind
 _MAX_TEXT = 4000
 _MAX_DEPTH = 8
 # Other fields may echo the request, whose words are the user's and say nothing of the failure.
-_TELLING_FIELDS = ("error", "code", "type", "status", "message", "msg", "detail", "reason", "metadata", "raw")
+_TELLING_FIELDS = {"error", "code", "error_code", "type", "status", "message", "msg", "reason"}
+_TELLING_FIELDS |= {"detail", "details", "metadata", "raw"}
 
 # The first match wins. Texts are lower case, with spaces for underscores.
 _WORDINGS: dict[FailureKind, str] = {
@@ -26,7 +27,9 @@ _WORDINGS: dict[FailureKind, str] = {
     r"|authentication.?(error|fail)|unauthenticated|unrecognizedclient|expiredtoken|accessdenied"
     r"|permission (error|denied)|令牌已过期|无效的令牌|身份验证失败|鉴权失败",
     "billing": r"insufficient.{0,10}(quota|balance|credit|fund)|credit balance|billing (error|hard|not)"
-    r"|exceeded current quota|more credits|arrearage|payment required|余额不足|欠费|额度不足|额度已用",
+    r"|exceeded current quota|more credits|arrearage|payment required"
+    r"|spend limit (exceeded|reached)|organization usage limit|your specified.{0,12}api usage limits"
+    r"|余额不足|欠费|额度不足|额度已用",
     "rate_limit": r"rate.?limit|too many requests|throttl|resource.{0,10}exhausted|limit requests"
     r"|too many tokens, please wait|频率|限流|并发.{0,4}(过|上限)|请求过",
     "context_overflow": r"context.{0,10}(length|window|size|limit).{0,30}(exceed|is only|of only|\d)"
@@ -38,6 +41,7 @@ _WORDINGS: dict[FailureKind, str] = {
     r"|payload size exceeds|请求体.{0,4}过大",
     "content_policy": r"content.{0,12}(filter|policy)|data.?inspection.?failed|inappropriate content"
     r"|content exists risk|considered high risk|prohibited content|moderation|guardrail"
+    r"|policy violation|^bio policy$"
     r"|^(safety|refusal|sensitive|recitation|blocklist)$|敏感|违规",
     "unknown_model": r"\bmodel\b.{0,100}(not found|not exist)|(unknown|invalid|no such|not found the) model"
     r"|not a valid model|models/\S+ is not found|model identifier is invalid|模型.{0,40}不存在",
@@ -61,6 +65,7 @@ _STATUSES: dict[int, FailureKind] = {
     504: "timeout",
     529: "overload",
 }
+_OUR_FAULT = r"invalid (request|argument|prompt|(base64 )?image)|validation|image (too small|parse error)"
 _WINDOWS = (
     r"n ctx\W{1,4}(\d+)",
     r"context (?:length|window|size|limit)(?: is| of)?(?: only)? \(?(\d+)",
@@ -82,7 +87,7 @@ def classify(status: int | None, said: object) -> FailureKind:
         if re.search(wording, text, re.MULTILINE) and (status != 429 or kind in ("billing", "overload")):
             return kind
     if status is None:
-        return "bad_format" if re.search("invalid (request|argument)|validation", text) else "server"
+        return "bad_format" if re.search(_OUR_FAULT, text) else "server"
     if status == 404 and re.search(r"\bmodel\b|模型", text):
         return "unknown_model"
     return _STATUSES.get(status, "server" if status >= 500 else "bad_format" if status >= 400 else "setup")

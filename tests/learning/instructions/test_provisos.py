@@ -36,6 +36,7 @@ Dinner was 44.15, 5 of us. Each? | Tip 18% and round up. | so 11 each | 44.15>10
 Curtain is at 7:30pm, when is the call? | It's 95 minutes before curtain. | 7:30pm>1pm | 11:25am
 14:00的飞机，几点出门？ | 路上70分钟，还要提前90分钟到。 | 11:20 | 14:00>01:00 | 22:20
 Hire from 09:00 to 12:00? | 18 an hour, and a started hour counts as a full one. | 12:00>12:05 | 72
+Cleaner from 18:30 to 22:30, pay? | 13 an hour plus 6. | 18:30>19:00 | 51.5
 Wages for a.txt? | Less 30 minutes for lunch, at 21 an hour. | a.txt>b.txt | 105
 How long for a 4.5 kg roast? | It's 40 minutes a kilo plus 25. Put it like 1h 05m. | 3h 25m | 4.5>1 | 1h 05m
 When does an order of 2026-03-05 ship? | 7 working days later. | 2026-03-05>2026-03-07 | 2026-03-17

@@ -59,7 +59,7 @@ def _ways(kind: Kind, text: str) -> Iterator[tuple[str, str | None]]:
     else:
         shapes = _SHAPES if kind in ("word", "text") and len(text.split()) <= 4 else ("",)
         yield from ((f"{shape}.{case}".strip("."), None) for shape in shapes for case in _CASES)
-        if kind == "word" and text.isascii():
+        if kind == "word" and text.isascii() and text[:1].isalpha():  # 18:30 has no initials
             yield from (("initials.upper", None), ("upper", ".3"), ("upper", ".4"))
 
 

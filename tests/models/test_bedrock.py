@@ -188,3 +188,11 @@ def test_a_missing_extra_is_named(monkeypatch):
 def test_nova_is_sent_only_the_limit_and_effort_that_it_takes(name, effort, is_limited, reasons):
     fields = request_fields(name, name, request(max_tokens=100), ModelOptions(reasoning=effort))
     assert ("inferenceConfig" in fields, "additionalModelRequestFields" in fields) == (is_limited, reasons)
+
+
+def test_a_schema_is_narrowed_to_what_bedrock_takes():
+    with BedrockServer(answer(said("ok"))) as server:
+        reply_to(model_on(server), request(tools=(histories.LOOSE,)))
+    assert server.requests[0]["toolConfig"]["tools"][0]["toolSpec"]["inputSchema"] == {
+        "json": histories.NARROWED
+    }

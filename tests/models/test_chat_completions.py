@@ -9,6 +9,7 @@ import pytest
 
 from tests.support.asking import HELLO, ask, collect, reply_to
 from tests.support.chat_server import ChatServer, Raw, call_chunk, chunk, events
+from tests.support.histories import LOOSE, NARROWED
 from wengu.core.errors import ModelError
 from wengu.core.messages import Image, Message, Reasoning, Text, ToolCall, ToolResult
 from wengu.core.model import Reply, Request, Usage
@@ -220,6 +221,16 @@ def test_learns_from_a_refusal_and_remembers(held):
         assert ask(model, then(request, *HELLO.messages)).message.text == "b"
     earlier, later = (body["messages"] for body in server.requests[count - 1 :])
     assert later[: len(earlier)] == earlier
+
+
+def test_a_schema_is_narrowed_only_once_the_server_refuses_it():
+    refusal = Raw(
+        {"error": {"message": "Invalid schema for function 'find': array schema missing items."}}, 400
+    )
+    with ChatServer([refusal, "ok"]) as server:
+        ask(ChatCompletionsModel("tiny", server.url), replace(HELLO, tools=(LOOSE,)))
+    sent = [body["tools"][0]["function"]["parameters"] for body in server.requests]
+    assert sent == [LOOSE.parameters, NARROWED]
 
 
 def test_a_correction_that_does_not_help_is_tried_once_and_forgotten():

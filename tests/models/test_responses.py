@@ -227,3 +227,9 @@ def test_a_gateway_without_responses_is_reported_by_its_first_refusal_and_stays_
         model = ChatCompletionsModel("gpt-6-astra", server.url)
         assert all(TOOLS_REFUSED in str(failure_of(model)) for _ in range(2))
     assert server.paths == ["/v1/chat/completions", "/v1/responses"] * 2
+
+
+def test_a_schema_is_narrowed_to_what_openai_takes():
+    with ResponsesServer(answer(said("ok"))) as server:
+        reply_to(model_on(server), request(tools=(histories.LOOSE,)))
+    assert server.requests[0]["tools"][0]["parameters"] == histories.NARROWED

@@ -10,6 +10,19 @@ from wengu.core.model import Request
 from wengu.core.tool import ToolSpec
 
 READ = ToolSpec("read", "Read a file.", {"type": "object", "properties": {"path": {"type": "string"}}})
+_LISTS = {
+    "ids": {"type": "array"},
+    "type": {"anyOf": [{"type": ["array", "null"]}], "default": {"type": "array"}},
+}
+LOOSE = ToolSpec("find", "Find rows.", {"properties": _LISTS, "anyOf": [{"required": ["ids"]}]})
+"""A sound schema, of a kind that MCP servers send and strict services refuse."""
+NARROWED = {
+    "type": "object",
+    "properties": {
+        "ids": {"type": "array", "items": {}},
+        "type": {"anyOf": [{"type": ["array", "null"], "items": {}}], "default": {"type": "array"}},
+    },
+}
 HELLO = Message("user", (Text("hello"),))
 _FOREIGN_ID = "functions.read:0|" + "x" * 80
 

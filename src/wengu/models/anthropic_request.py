@@ -8,7 +8,7 @@ from wengu.core.model import Request
 from wengu.core.tool import ToolSpec
 from wengu.models.anthropic_thinking import THINKING_BLOCKS, binds_thinking, output_fields
 from wengu.models.options import ModelOptions
-from wengu.models.portable import portable_id, portable_name
+from wengu.models.portable import portable_id, portable_name, portable_schema
 
 _BLANK = "(empty)"
 _IMAGE_TYPES = ("image/jpeg", "image/png", "image/gif", "image/webp")
@@ -114,9 +114,8 @@ def _encode_result(result: ToolResult) -> JsonObject:
 
 
 def _encode_tool(spec: ToolSpec) -> JsonObject:
-    # These are refused at the top of a schema. Arguments are still checked against them before a call runs.
-    schema = {key: value for key, value in spec.parameters.items() if key not in ("oneOf", "anyOf", "allOf")}
-    return {"name": spec.name, "description": spec.description, "input_schema": schema | {"type": "object"}}
+    schema = portable_schema(spec.parameters)
+    return {"name": spec.name, "description": spec.description, "input_schema": schema}
 
 
 def _mark_breakpoints(tools: list[JsonObject], system: list[JsonObject], turns: list[JsonObject]) -> None:

@@ -10,7 +10,7 @@ from wengu.core.model import Request
 from wengu.core.tool import ToolSpec
 from wengu.models.anthropic_thinking import output_fields
 from wengu.models.options import ModelOptions
-from wengu.models.portable import json_bytes, portable_id, portable_name
+from wengu.models.portable import json_bytes, portable_id, portable_name, portable_schema
 
 _CLAUDE = re.compile(r"anthropic\.claude")
 _NOVA = re.compile(r"amazon\.nova")
@@ -42,7 +42,7 @@ def request_fields(name: str, issuer: str, request: Request, options: ModelOptio
 
 def _tool(spec: ToolSpec) -> JsonObject:
     described = {"name": spec.name, "description": spec.description or spec.name}
-    return {"toolSpec": {**described, "inputSchema": {"json": spec.parameters}}}
+    return {"toolSpec": {**described, "inputSchema": {"json": portable_schema(spec.parameters)}}}
 
 
 def _turns(name: str, messages: Sequence[Message], *, has_tools: bool) -> list[JsonObject]:

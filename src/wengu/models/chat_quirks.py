@@ -11,6 +11,7 @@ _UNWANTED = (
     r"(?:unsupported|not (?:support|permit|allow)|unknown|unrecogni[sz]ed|unexpected|extra.(?:in|for))"
 )
 _CURES = (
+    ("narrow_schemas", r"invalid schema for function|input_schema does not support"),
     ("no_reasoning_replay", rf"^(?=.*{_UNWANTED}).*{_REASONING}"),
     ("echo_reasoning", r"reasoning_content"),
     ("no_reasoning_replay", _REASONING),

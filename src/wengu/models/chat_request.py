@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from wengu.core.frozen import frozen
 from wengu.core.messages import Image, JsonObject, Message, Reasoning, Text, ToolCall
@@ -12,7 +12,7 @@ from wengu.core.model import Request
 from wengu.core.tool import ToolSpec
 from wengu.models.continuations import Continuations
 from wengu.models.options import ModelOptions
-from wengu.models.portable import Settled, portable_name
+from wengu.models.portable import Settled, portable_name, portable_schema
 
 UNSEEN_IMAGE = "(an image, which this model cannot see)"
 _FILLER = "(none)"  # for where a server demands text and there was none
@@ -42,7 +42,7 @@ class RequestEncoder:
         if "no_stream_options" not in self.quirks:
             body["stream_options"] = {"include_usage": True}
         if request.tools:
-            body["tools"] = [encode_tool(spec) for spec in request.tools]
+            body["tools"] = [encode_tool(self._offered(spec)) for spec in request.tools]
             if request.must_answer and "no_tool_choice" not in self.quirks:
                 body["tool_choice"] = "none"
         if request.max_tokens:
@@ -51,6 +51,10 @@ class RequestEncoder:
         if (effort := self.options.reasoning) and "no_reasoning_effort" not in self.quirks:
             body["reasoning_effort"] = "none" if effort == "off" else effort
         return {**body, **self.options.extra_body}
+
+    def _offered(self, spec: ToolSpec) -> ToolSpec:
+        is_narrow = "narrow_schemas" in self.quirks
+        return replace(spec, parameters=portable_schema(spec.parameters)) if is_narrow else spec
 
     def _messages(self, request: Request) -> list[JsonObject]:
         items = self._history(request.messages)

@@ -1,8 +1,9 @@
-"""History that another model wrote, in the narrow forms that strict services accept."""
+"""History and schemas that others wrote, in the narrow forms that strict services accept."""
 
 import hashlib
 import json
 from collections.abc import Iterator
+from typing import Any
 
 from wengu.core.messages import JsonObject
 from wengu.core.patterns import Pattern
@@ -10,6 +11,9 @@ from wengu.core.patterns import Pattern
 _MAX_LENGTH = 64
 _COMPACT = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 _UNSAFE = Pattern(r"[^A-Za-z0-9_-]")
+_REFUSED_AT_THE_TOP = {"oneOf", "anyOf", "allOf", "enum", "not"}
+_HOLD_SCHEMAS = {"items", "prefixItems", "additionalProperties", "oneOf", "anyOf", "allOf"}
+_NAME_SCHEMAS = {"properties", "$defs", "definitions"}
 
 
 def portable_id(call_id: str) -> str:
@@ -22,6 +26,28 @@ def portable_id(call_id: str) -> str:
 def portable_name(name: str) -> str:
     """A name that a model once made up would otherwise fail every later request."""
     return _UNSAFE.sub("_", name)[:_MAX_LENGTH] or "unnamed"
+
+
+def portable_schema(parameters: JsonObject) -> JsonObject:
+    """One tool's schema can fail every request. A call is still checked against the original."""
+    kept = {key: value for key, value in parameters.items() if key not in _REFUSED_AT_THE_TOP}
+    return dict(_with_items(kept | {"type": "object"}))
+
+
+def _with_items(schema: Any) -> Any:
+    """JSON Schema lets an array leave out `items`, but OpenAI does not."""
+    if isinstance(schema, list):
+        return [_with_items(each) for each in schema]
+    if not isinstance(schema, dict):
+        return schema
+    whole = schema | {key: _with_items(schema[key]) for key in _HOLD_SCHEMAS & schema.keys()}
+    for key in _NAME_SCHEMAS & schema.keys():
+        if isinstance(schema[key], dict):
+            whole[key] = {name: _with_items(each) for name, each in schema[key].items()}
+    kinds = schema.get("type")
+    if "array" in (kinds if isinstance(kinds, list) else [kinds]):
+        whole.setdefault("items", {})
+    return whole
 
 
 class Settled(JsonObject):

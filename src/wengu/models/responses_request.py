@@ -8,7 +8,7 @@ from wengu.core.messages import Image, JsonObject, Message, Reasoning, Text, Too
 from wengu.core.model import Request
 from wengu.core.tool import ToolSpec
 from wengu.models.options import Effort, ModelOptions
-from wengu.models.portable import portable_id, portable_name
+from wengu.models.portable import portable_id, portable_name, portable_schema
 
 _MIN_OUTPUT_TOKENS = 16
 _NEVER_REASONS = re.compile(r"(^|[/:])(chatgpt-|gpt-[34]|gpt-5-chat)")
@@ -50,8 +50,8 @@ def _least_effort(name: str) -> str:
 
 def _tool(spec: ToolSpec) -> JsonObject:
     # Left unsaid, strict mode makes every optional parameter a required one.
-    schema = {"name": spec.name, "description": spec.description, "parameters": spec.parameters}
-    return {"type": "function", **schema, "strict": False}
+    described = {"name": spec.name, "description": spec.description, "strict": False}
+    return {"type": "function", **described, "parameters": portable_schema(spec.parameters)}
 
 
 def _items(message: Message) -> Iterator[JsonObject]:

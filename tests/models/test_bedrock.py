@@ -86,10 +86,10 @@ def test_reasoning_and_parallel_calls_go_back_unchanged_behind_cache_points():
 
 @pytest.mark.parametrize("name", [CLAUDE, "global.anthropic.claude-opus-4-6-v1", NOVA, LLAMA])
 def test_an_awkward_history_is_accepted_without_another_models_state(name):
-    asked = request(*AWKWARD), request(*AWKWARD, tools=()), request(*AWKWARD[:5])
-    with BedrockServer(*[answer(said("ok"))] * 3) as server:
+    asked = request(*AWKWARD), request(*AWKWARD, tools=()), request(*AWKWARD[:5]), request(*AWKWARD[:7])
+    with BedrockServer(*[answer(said("ok"))] * 4) as server:
         model = model_on(server, name, reasoning="high")
-        assert [reply_to(model, each).message.text for each in asked] == ["ok"] * 3
+        assert [reply_to(model, each).message.text for each in asked] == ["ok"] * 4
     sent = json.dumps(server.requests[0])
     assert '{"format": "png", "source": {"bytes": "aGk="}}' in sent
     assert "theirs" not in sent

@@ -46,7 +46,7 @@ def _tool(spec: ToolSpec) -> JsonObject:
 
 
 def _turns(name: str, messages: Sequence[Message], *, has_tools: bool) -> list[JsonObject]:
-    """Turns must alternate and start with the user, so neighbours of one role are joined."""
+    """Turns must alternate, from the user's to the user's, so neighbours of one role are joined."""
     is_rich = bool(_CLAUDE.search(name) or _NOVA.search(name))
     turns: list[JsonObject] = []
     for message in messages:
@@ -57,6 +57,8 @@ def _turns(name: str, messages: Sequence[Message], *, has_tools: bool) -> list[J
             _append(turns, role, block)
     if not turns or turns[0]["role"] != "user":
         turns.insert(0, {"role": "user", "content": [{"text": _FILLER}]})
+    if turns[-1]["role"] != "user":  # it would be a prefill, which current models refuse
+        _append(turns, "user", {"text": _FILLER})
     return turns
 
 

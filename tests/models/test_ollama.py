@@ -107,3 +107,19 @@ def test_says_how_to_fetch_a_missing_model():
         assert asyncio.run(model.find_window()) is None
         with pytest.raises(ModelError, match="ollama pull other"):
             ask(model)
+
+
+@pytest.mark.parametrize(
+    ("offered", "effort", "sent"),
+    [
+        (["low", "medium", "high"], "high", "high"),
+        (["low", "medium", "high"], "off", "low"),
+        ([False, "low", "high"], "off", False),
+        ([False, True], "low", True),
+        (None, "off", False),
+    ],
+)
+def test_the_effort_is_sent_as_a_value_that_the_model_lists(offered, effort, sent):
+    with OllamaServer(["Hi"], think=offered) as server:
+        ask(model_on(server, reasoning=effort))
+    assert server.requests[0]["think"] == sent

@@ -28,13 +28,19 @@ class OllamaServer(ChatServer):
     """Serves the model "big". `windows` holds the size that each request really ran with."""
 
     def __init__(
-        self, script, *, trained=131_072, capabilities=("tools", "thinking", "vision"), parameters=""
+        self,
+        script,
+        *,
+        trained=131_072,
+        capabilities=("tools", "thinking", "vision"),
+        parameters="",
+        think=None,
     ):
         super().__init__(script)
         self.windows = []
         self._trained = trained
         self._capabilities = ["completion", *capabilities]
-        self._parameters = parameters
+        self._card = {"parameters": parameters} | ({"thinking": {"values": think}} if think else {})
 
     def respond(self, path, headers, body):
         if path not in ("/api/show", "/api/chat"):
@@ -43,9 +49,7 @@ class OllamaServer(ChatServer):
             return Raw({"error": f"model '{body['model']}' not found"}, 404)
         if path == "/api/show":
             info = {"general.architecture": "qwen3", "qwen3.context_length": self._trained}
-            return Raw(
-                {"model_info": info, "capabilities": self._capabilities, "parameters": self._parameters}
-            )
+            return Raw({"model_info": info, "capabilities": self._capabilities, **self._card})
         self.requests.append(body)
         self.windows.append(min(body.get("options", {}).get("num_ctx", LOADED_WINDOW), self._trained))
         if problem := next(self._problems(body), None):

@@ -14,7 +14,7 @@ from wengu.models.endpoint import Endpoint, parse_url
 from wengu.models.failures import BadResponse, response_failure
 from wengu.models.markup.composer import Composer, may_omit_think_tag
 from wengu.models.ollama_reply import ModelCard, OllamaReply
-from wengu.models.options import ModelOptions, issuer_of
+from wengu.models.options import Effort, ModelOptions, issuer_of
 
 DEFAULT_WINDOW = 16_384  # Ollama reserves memory for the whole window when it loads the model
 _DEFAULT_PORT = 11434
@@ -95,12 +95,23 @@ class OllamaModel:
         if request.tools and not request.must_answer:  # there is no other way to forbid calls
             body["tools"] = [encode_tool(spec) for spec in request.tools]
         if (effort := self._options.reasoning) and card.may("thinking"):
-            has_levels = "gpt-oss" in self.profile.name
-            body["think"] = effort.replace("off", "low") if has_levels else effort != "off"
+            body["think"] = _think(effort, card.think_values or _usual_think_values(self.profile.name))
         extra = self._options.extra_body
         limit = {"num_predict": request.max_tokens} if request.max_tokens else {}
         options = {**limit, **extra.get("options", {}), "num_ctx": self._window(card)}
         return {**body, **extra, "options": options}
+
+
+def _think(effort: Effort, offered: list[bool | str]) -> bool | str:
+    """A level that the model lacks is ignored without a word, and some models cannot stop thinking."""
+    if effort == "off":
+        return "low" if False not in offered and "low" in offered else False
+    return effort if effort in offered else True
+
+
+def _usual_think_values(name: str) -> list[bool | str]:
+    """Old versions do not list them."""
+    return ["low", "medium", "high"] if "gpt-oss" in name else [False, True]
 
 
 def _root_of(api_base: str) -> str:

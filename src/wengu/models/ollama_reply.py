@@ -31,6 +31,7 @@ class ModelCard(_Wire):
     capabilities: list[str] | None = None
     parameters: str | None = None
     model_info: JsonObject | None = None
+    think_values: list[bool | str] | None = Field(None, validation_alias=AliasPath("thinking", "values"))
 
     def may(self, capability: str) -> bool:
         """Old versions list no capabilities."""

@@ -62,6 +62,22 @@ def test_a_files_own_total_is_not_counted_again(last, operations, expected):
     assert apply(table, [*operations, {"sum": True, "column": "sum"}]).as_text() == expected
 
 
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ("Esso,1,5,\nShell,2,7,late\nTotal,1,40,", "52"),
+        ("Esso,1,5,x\nTotal,1,40,x", "45"),
+        ("Esso,0,5,x\nShell,0,7,x\nTotal,0,40,x", "52"),
+        ("Esso,1,5,x\nShell,2,7,x\nTotal,,13,", "12"),
+    ],
+    ids=["a note is optional", "one figure is equal", "a column of zeros", "a total that is out of date"],
+)
+def test_an_entry_named_total_is_told_from_a_total(rows, expected):
+    table = parse_table(f"firm,cans,sum,note\n{rows}\n", has_header=True)
+
+    assert apply(table, [{"sum": True, "column": "sum"}]).as_text() == expected
+
+
 @pytest.mark.parametrize("saved", [f"sep=,\n{SALES}", f"{SALES}  \n", SALES.replace("\n", "\r\n")])
 def test_a_table_reads_the_same_however_it_was_saved(saved):
     assert parse_table(saved, has_header=True) == parse_table(SALES, has_header=True)

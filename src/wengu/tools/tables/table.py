@@ -51,14 +51,15 @@ class Table:
 
     def without_totals(self, unless_named_in: str) -> "Table":
         """Less its own rows of totals. A plain "Total" may be a name, so more must show that it is one."""
-        rows: list[Row] = []
-        for row in self.rows:
-            label = next(filter(None, map(str.strip, row)), "")
-            found = _TOTAL.fullmatch(label) if self.header and rows else None
-            is_total = found and (found["sure"] or "" in row or _adds_up(row, rows))
-            if not is_total or label.casefold() in unless_named_in.casefold().split("'"):
-                rows.append(row)
-        return replace(self, rows=rows)
+        labels = [_TOTAL.fullmatch(next(filter(None, map(str.strip, row)), "")) for row in self.rows]
+        if not (self.header and any(labels)):
+            return self
+        named, entries = unless_named_in.casefold().split("'"), _Entries()
+        for row, label in zip(self.rows, labels, strict=True):
+            may_be_one = label and entries.rows and label[0].casefold() not in named
+            if not (label and may_be_one and (label["sure"] or entries.are_totalled_by(row))):
+                entries.add(row)
+        return replace(self, rows=entries.rows)
 
     def as_text(self) -> str:
         rows = [self.header, *self.rows] if self.header else self.rows
@@ -67,6 +68,29 @@ class Table:
         text = io.StringIO()
         csv.writer(text, delimiter=self.separator, lineterminator="\n").writerows(rows)
         return text.getvalue().removesuffix("\n")
+
+
+class _Entries:
+    """The rows so far, with each column's sum and the columns that have a blank."""
+
+    def __init__(self) -> None:
+        self.rows: list[Row] = []
+        self._sums: dict[int, Decimal] = {}
+        self._optional: set[int] = set()
+
+    def add(self, row: Row) -> None:
+        self.rows.append(row)
+        for n, cell in enumerate(row):
+            self._sums[n] = self._sums.get(n, 0) + (amount(cell) or Decimal(0))
+            if not cell.strip():
+                self._optional.add(n)
+
+    def are_totalled_by(self, row: Row) -> bool:
+        """It lacks what every entry has, or it adds up. Beside a lone entry, one equal figure is chance."""
+        if any(not cell.strip() and n not in self._optional for n, cell in enumerate(row)):
+            return True
+        agree = [figure == self._sums.get(n) for n, figure in enumerate(map(amount, row)) if figure]
+        return any(agree) and (len(self.rows) > 1 or all(agree))
 
 
 def is_table(path: str) -> bool:
@@ -101,14 +125,6 @@ def _records(text: str) -> list[dict[str, object]]:
 
 def _cell(value: object) -> str:
     return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
-
-def _adds_up(row: Row, above: list[Row]) -> bool:
-    return any(
-        (stated := amount(cell)) is not None
-        and stated == sum(amount(each[n]) or 0 for each in above if n < len(each))
-        for n, cell in enumerate(row)
-    )
 
 
 @lru_cache(maxsize=4096)

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.agents import scripted_agent, teach, write_file
 from wengu import ToolCall
+from wengu.learning.instructions.arithmetic.provisos import unheeded
 
 
 @pytest.fixture
@@ -74,3 +75,42 @@ def test_a_line_added_to_the_requests_own_file_did_not_come_from_it(work):
     teach(work, "Pass order1.txt", "No, add a last line: checked by Jo", [stamp])
 
     assert recipe_in(work).steps[-1].arguments["content"] == "checked by Jo\n"
+
+
+@pytest.mark.parametrize(
+    ("asked", "correction", "call"),
+    [
+        (
+            "Make a page for room 12",
+            "No, write an html page to page.html",
+            write_file("page.html", '<meta charset="utf-8"><h1>room 12</h1>'),
+        ),
+        (
+            "Pack order1.txt",
+            "No, make a copy with the shell",
+            ToolCall("terminal", {"command": "cp order1.txt order1.txt.bz2"}),
+        ),
+    ],
+    ids=["markup", "a file's type"],
+)
+def test_a_digit_in_a_name_is_no_figure(work, asked, correction, call):
+    teach(work, asked, correction, [call])
+
+    assert recipe_in(work) is not None
+
+
+@pytest.mark.parametrize(
+    ("limit", "is_left_out"),
+    [
+        ("Answer in at most 10 words.", False),
+        ("At most 2 decimals.", False),
+        ("回答不超过20个字。", False),
+        ("We charge for at least 500 words.", True),
+    ],
+)
+def test_a_limit_on_the_reply_is_none_on_the_calculation(limit, is_left_out):
+    messages = ("Fee for 900 words?", f"No, it's 0.2 a word. {limit}")
+
+    missed = unheeded(messages, [ToolCall("calculate", {"expression": "900 * 0.2"})], "180")
+
+    assert bool(missed) == is_left_out

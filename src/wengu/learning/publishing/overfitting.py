@@ -23,6 +23,8 @@ from wengu.skills.values import Value, find_values
 
 _FIGURE = re.compile(r"\d+(?:[.:]\d+)*")
 _WORD = re.compile(rf"[A-Za-z]{{2,}}|[{HAN}]+")
+_NOTATION = re.compile(r"(?i)</?h\d\b|\butf-?8\b|\.(?:mp[34]|m4a|bz2|7z)\b|\S+\.(?:py|sh)\b")
+"""Names with a digit that is no figure: a tag, an encoding, a file's type and a script."""
 _YEAR = r"\{\{[\w.]+:%[Yy]\}\}"
 _RATE = re.compile(
     r"(?i)(?<![\w.#/-])\d++(?:\.\d+)?+"
@@ -54,7 +56,7 @@ class _Audit:
     def _worked_out(self) -> Iterator[str]:
         """A figure that nobody gave, or that was shown while something it may come from goes unused."""
         given = " ".join(each.text for each in self.asked if each.kind == "path" or _FIGURE.search(each.text))
-        for figure in _FIGURE.findall(self.fixed) if given else ():
+        for figure in _FIGURE.findall(_NOTATION.sub(" ", self.fixed)) if given else ():
             is_a_time = ":" in figure and ":" in given  # the 17:45 that goes with 12:15
             is_of_a_date = re.search(rf"{figure}[-/.]{_YEAR}|{_YEAR}[-/.]{figure}[-/.]", self.method)
             is_of_the_file = self.leaves_a_file_unread and figure in _RATE.findall(self.fixed)

@@ -22,7 +22,14 @@ from wengu.tools.arithmetic.notation import parse
 
 _NUMBER = re.compile(r"\d{1,15}(?:\.\d{1,15})?")
 _SENTENCE = re.compile(r"[.!?](?: |$)|[。！？\n]")
-_NO_RULE = re.compile(rf"{QUOTED}|(?:\blike\b|\be\.g\.|比如|例如|像).*|[^.,;，。；]*=[^,;，。；]*")
+_OF_THE_REPLY = (
+    r"(?i:\b(?:answer|reply|respond|keep it)\b[a-z ]{0,30}\d+ (?:words?|sentences?|lines?|characters)\b"
+    r"(?: or (?:less|fewer)| at most| max\b)?|\b(?:at most|no more than) \d decimal)"
+    r"|(?:回答|回复)[^\d，。；]{0,8}\d+ ?个?[字句行](?:话?以内)?|最多(?:保留)?\d位小数"
+)
+_NO_RULE = re.compile(
+    rf"{QUOTED}|{_OF_THE_REPLY}|(?:\blike\b|\be\.g\.|比如|例如|像).*|[^.,;，。；]*=[^,;，。；]*"
+)
 _IS_WAIVED = r"\b(?:is|are) free\b|免费|包邮"
 _LIMITERS = ("min", "max", "ceil", "floor")
 

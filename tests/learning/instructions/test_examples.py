@@ -10,6 +10,7 @@ from wengu.learning.explaining import describes_the_work
 from wengu.learning.instructions.brief import Brief
 from wengu.learning.instructions.reading import read_plan
 from wengu.learning.instructions.rehearsal import rehearse
+from wengu.learning.instructions.tables.columns import may_name
 from wengu.skills.template import unfill
 
 FILES = {
@@ -259,3 +260,12 @@ def test_a_result_that_was_dictated_needs_no_word_of_praise(tmp_path, reaction, 
             agent.run(message, session="lesson")
 
         assert bool(agent.skills.usable()) == is_saved
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [("Refunded", "no REFUNDS"), ("on_hold", "skip on hold"), ("已取消", "取消的不算"), ("B", "only b")],
+)
+def test_the_quick_test_passes_every_form_of_a_cell(cell, text):
+    assert may_name(text, cell)
+    assert not may_name("the rest", cell)

@@ -62,10 +62,10 @@ class Brief:
     _present: dict[str, bool] = field(default_factory=dict)
     _found: dict[object, Any] = field(default_factory=dict, compare=False)
 
-    def once(self, find: Callable[["Brief"], T]) -> T:
+    def once(self, find: Callable[..., T], *given: str) -> T:
         """Many readers need the same facts of the same words."""
-        if (key := (find, self.messages)) not in self._found:
-            self._found[key] = find(self)
+        if (key := (find, self.messages, given)) not in self._found:
+            self._found[key] = find(self, *given)
         return cast(T, self._found[key])
 
     def had_file(self, name: str) -> bool:

@@ -13,7 +13,7 @@ from wengu.learning.instructions.examples.facts import Fact, queried
 from wengu.learning.instructions.examples.reckoning import rules_without
 from wengu.learning.instructions.examples.selections import selections, table_of
 from wengu.learning.instructions.sources import sources_of
-from wengu.learning.instructions.tables.columns import is_serial, word_pattern
+from wengu.learning.instructions.tables.columns import is_serial, may_name, word_pattern
 from wengu.memory.figures.clauses import figures_in, passages_of
 from wengu.memory.figures.units import keys_of
 from wengu.tools.tables.table import Table
@@ -36,7 +36,7 @@ def total_by_row(figure: str, brief: Brief, name: str) -> tuple[Fact, str | None
     if not any(_DIFFERS_BY_ROW.search(formula) for formula, _ in formulas):
         return None
     request = brief.request.replace(path, " ")
-    for (formula, rest), rows in product(formulas, selections(brief, path, table)[:_MAX_SELECTIONS]):
+    for (formula, rest), rows in product(formulas, selections(brief, path)[:_MAX_SELECTIONS]):
         total: list[JsonObject] = [{"compute": formula, "as": "each"}, {"sum": True, "column": ["each"]}]
         for fact in queried(name, "total", path, table, [*rows, *total]):
             is_all = not figures_in(rest)
@@ -74,6 +74,9 @@ def _kind_named(table: Table, rule: str) -> tuple[str, str]:
         (column, cell)
         for column in table.header
         for cell in dict.fromkeys(table.cells(column))
-        if cell and not re.search(r"\d", cell) and re.search(word_pattern(cell), rule, re.I | re.A)
+        if cell
+        and not re.search(r"\d", cell)
+        and may_name(rule, cell)
+        and re.search(word_pattern(cell), rule, re.I | re.A)
     ]
     return max(named, key=lambda pair: sum(pair[0] == other for other, _ in named), default=("", ""))

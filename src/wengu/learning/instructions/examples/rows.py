@@ -51,7 +51,7 @@ def row_in(text: str, brief: Brief) -> list[Fact]:
         [{"sort": True, "column": column, "descending": is_down}, {"first": 1}]
         for column, is_down in product(figures, (True, False))
     ]
-    picks = selections(brief, path, table)[:_MAX_SELECTIONS] if shown else []
+    picks = selections(brief, path)[:_MAX_SELECTIONS] if shown else []
     for row in ([*picked, *order] for picked, order in product(picks, [*orders, [{"last": 1}]])):
         if shown <= {cell.strip() for cells in apply(table, row).rows for cell in cells}:
             return [
@@ -69,7 +69,7 @@ def _is_whole_in(part: str, text: str) -> bool:
 
 
 def _queries(text: str, brief: Brief, path: str, table: Table) -> Iterator[list[JsonObject]]:
-    for picked in [*selections(brief, path, table)[:_MAX_SELECTIONS], *_by_status(table)]:
+    for picked in [*selections(brief, path)[:_MAX_SELECTIONS], *_by_status(table)]:
         for arranged in _arrangements(text, picked, table):
             try:
                 rows = apply(table, arranged)

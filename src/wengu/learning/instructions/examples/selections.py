@@ -10,7 +10,7 @@ from wengu.core.language import HAN
 from wengu.core.messages import JsonObject
 from wengu.learning.instructions.brief import Brief
 from wengu.learning.instructions.plan import Plan, UnclearError
-from wengu.learning.instructions.tables.columns import word_pattern
+from wengu.learning.instructions.tables.columns import may_name, word_pattern
 from wengu.learning.instructions.tables.conditions import COMPARISONS
 from wengu.learning.instructions.tables.reader import read_query
 from wengu.skills.values import QUOTED
@@ -38,8 +38,14 @@ def table_of(brief: Brief, path: str) -> Table | None:
     return table if 0 < len(table.rows) <= _MAX_ROWS and len(table.header) <= _MAX_COLUMNS else None
 
 
-def selections(brief: Brief, path: str, table: Table) -> list[Selection]:
+def selections(brief: Brief, path: str) -> list[Selection]:
     """One for each set of rows. What the words ask for comes first, then whatever needs the fewest tests."""
+    return list(brief.once(_selections, path))
+
+
+def _selections(brief: Brief, path: str) -> list[Selection]:
+    if (table := table_of(brief, path)) is None:
+        return []
     keys = list(_keys(brief.request.replace(path, " "), table))[:1]
     tests = list(islice(_tests(" ".join(brief.corrections).replace(path, " "), table), _MAX_TESTS))
     ways = [[], *([test] for test in tests), *map(list, combinations(tests, 2))]
@@ -66,7 +72,7 @@ def _as_said(brief: Brief, table: Table) -> Iterator[Selection]:
 
 def _keys(request: str, table: Table) -> Iterator[JsonObject]:
     for column in (column for column in table.header if not table.is_numeric(column)):
-        for cell in dict.fromkeys(table.cells(column)):
+        for cell in (cell for cell in dict.fromkeys(table.cells(column)) if may_name(request, cell)):
             if len(cell) > 1 and (found := re.search(word_pattern(cell), request, re.I | re.A)):
                 yield {
                     "keep": {"column": column, "equals": [found[0] if len(found[0]) == len(cell) else cell]},
@@ -96,7 +102,7 @@ def _by_cell(said: str, table: Table) -> Iterator[JsonObject]:
     """Only values that are shared by rows, or that few rows have: a row's own name is no rule."""
     for column in (column for column in table.header if not table.is_numeric(column)):
         cells = dict.fromkeys(filter(None, table.cells(column)))
-        named = [cell for cell in cells if re.search(word_pattern(cell), said, re.I | re.A)]
+        named = [c for c in cells if may_name(said, c) and re.search(word_pattern(c), said, re.I | re.A)]
         if len(cells) < len(table.rows) or len(named) == 1:
             yield from ({"column": column, "equals": [cell]} for cell in named)
             yield from ({"column": column, "equals": list(pair)} for pair in combinations(named[:4], 2))

@@ -91,7 +91,7 @@ def _reckoned(figure: str, brief: Brief, own: list[Fact], totals: list[Fact]) ->
 def _totals(brief: Brief, name: str) -> Iterator[Fact]:
     for path in sources_of(brief)[:1]:
         if (table := table_of(brief, path)) and (table.header or not asks_for_writing(brief.request)):
-            picks, (plain, rare) = selections(brief, path, table), _ways_to_total(table)
+            picks, (plain, rare) = selections(brief, path), _ways_to_total(table)
             ways = [*product(picks, plain), *product(picks[:3], rare), *_net(picks, plain[0])]
             ways += _shares(picks, plain) if _SHARE.search(" ".join(brief.messages)) else ()
             for rows, total in ways:

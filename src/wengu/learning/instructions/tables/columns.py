@@ -39,6 +39,11 @@ def word_pattern(text: str) -> str:
     )
 
 
+def may_name(text: str, cell: str) -> bool:
+    """A quick test before `word_pattern`, since compiling one for each cell of a table takes seconds."""
+    return cell.removeprefix("已")[:4].partition("_")[0].casefold() in text.casefold()
+
+
 def find_columns(wording: Wording, table: Table) -> list[tuple[str, re.Match[str]]]:
     """In the order of speech. Nothing is marked as read."""
     found: list[tuple[str, re.Match[str]]] = []

@@ -10,7 +10,7 @@ from wengu.core.numbers import NUMBER, plain_number
 from wengu.learning.explaining import describes_a_step
 from wengu.learning.instructions.arithmetic.rules import read_rules
 from wengu.learning.instructions.remarks import is_remark
-from wengu.learning.instructions.tables.columns import find_columns, only_figures, word_pattern
+from wengu.learning.instructions.tables.columns import find_columns, may_name, only_figures, word_pattern
 from wengu.learning.instructions.wording import NEGATION, Wording, unquoted
 from wengu.memory.figures.clauses import clauses_of
 from wengu.skills.values import QUOTED
@@ -184,7 +184,8 @@ def _cells(wording: Wording, table: Table) -> Iterator[JsonObject]:
     named = dict(find_columns(wording, table))
     for column in sorted(table.header, key=lambda column: column not in named):
         values = []
-        for cell in sorted(list(dict.fromkeys(table.cells(column)))[:_MAX_VALUES], key=len, reverse=True):
+        cells = sorted(list(dict.fromkeys(table.cells(column)))[:_MAX_VALUES], key=len, reverse=True)
+        for cell in (cell for cell in cells if may_name(wording.rest, cell)):
             bare = f"|{re.escape(cell[1:])}" if cell.startswith("已") and len(cell) > 2 else ""
             pattern = f"[\"'`“「]?(?:{word_pattern(cell)}{bare})[\"'`”」]?"
             for found in re.finditer(pattern, wording.rest if cell else "", re.IGNORECASE | re.ASCII):

@@ -50,6 +50,9 @@ with starts.open("a") as file:
     print(os.getpid(), file=file)
 if mode == "dies":
     sys.exit("no database here")
+if mode == "rambles":
+    sys.stderr.write("still looking\n" * 500_000)
+    sys.exit(f"{os.fstat(2).st_size // 2**20} MiB kept")
 if mode == "deaf":
     time.sleep(120)
 for line in sys.stdin:

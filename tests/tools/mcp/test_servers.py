@@ -118,6 +118,13 @@ def test_an_answer_over_stdio_has_that_limit_too(tmp_path, starts, monkeypatch):
         assert [user.call("depot_job1", crates=99_000).is_error for _ in range(2)] == [False, False]
 
 
+def test_of_a_servers_long_log_only_the_end_is_kept(tmp_path, starts):
+    configure(depot=mock_server(starts, "rambles"))
+    with User(tmp_path) as user:
+        user.call("calculate", expression="1 + 1")
+    assert "(it last wrote: still looking still looking 0 MiB kept)" in user.notices[0]
+
+
 def test_a_hundred_tools_cost_a_greeting_nothing_and_come_when_named(tmp_path, starts):
     call = ToolCall("use_tool", {"name": "depot_ship_walnuts", "arguments": {"crates": "3"}})
     with ChatServer(["Hello.", "Hello.", call, "Shipped."]) as model:

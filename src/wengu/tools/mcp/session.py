@@ -3,15 +3,12 @@
 import asyncio
 import atexit
 import logging
-import os
 import re
 import shutil
-import tempfile
 from collections.abc import AsyncIterator
 from concurrent.futures import wait
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
-from typing import TextIO
 
 import anyio
 import httpx2
@@ -29,11 +26,11 @@ from wengu.sandbox.children import child_environment, tied_to_parent
 from wengu.tools.background import submit
 from wengu.tools.mcp import sizes
 from wengu.tools.mcp.config import Server
+from wengu.tools.mcp.last_words import LastWords
 from wengu.tools.mcp.listing import Listed
 
 MAX_TOOLS = 2000
 _EXIT_SECONDS = 10
-_LAST_WORDS_BYTES = 4096
 _NEEDED = re.compile(
     r"PATH|LANG|LC_\w+|TZ|TMPDIR|XDG_\w+|(WAYLAND_)?DISPLAY|(HTTPS?|ALL|NO)_PROXY|SSL_CERT_\w+|NODE_EXTRA_CA_CERTS",
     re.IGNORECASE,
@@ -60,6 +57,7 @@ class Session:
         self._scope = anyio.CancelScope()
         self._fault = "it closed the connection"
         self._refusal = ""
+        self._last_words = LastWords()
         self._holder = asyncio.create_task(self._hold())
         _open.add(self)
         self._holder.add_done_callback(lambda holder: _open.discard(self))
@@ -109,29 +107,29 @@ class Session:
             ) from error
 
     async def _hold(self) -> None:
-        with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as stderr:
-            try:
-                await self._stay_connected(stderr)
-            except Exception as error:  # the library's task groups raise whatever a transport did
-                logging.getLogger(__name__).debug("%s failed", self._server.name, exc_info=True)
-                self._fault = self._refusal or _why(error)
-            finally:
-                self._fault += _last_words(stderr)
-                self._client = None
-                self._settled.set()
+        try:
+            await self._stay_connected()
+        except Exception as error:  # the library's task groups raise whatever a transport did
+            logging.getLogger(__name__).debug("%s failed", self._server.name, exc_info=True)
+            self._fault = self._refusal or _why(error)
+        finally:
+            if words := str(self._last_words):
+                self._fault += f" (it last wrote: {words})"
+            self._client = None
+            self._settled.set()
 
-    async def _stay_connected(self, stderr: TextIO) -> None:
+    async def _stay_connected(self) -> None:
         async with AsyncExitStack() as stack:
-            transport = await self._transport(stack, stderr)
+            transport = await self._transport(stack)
             with self._scope:
                 async with Client(transport, cache=None, validate_tool_results=False) as self._client:
                     self._settled.set()
                     await anyio.sleep_forever()
 
-    async def _transport(self, stack: AsyncExitStack, stderr: TextIO) -> Transport:
+    async def _transport(self, stack: AsyncExitStack) -> Transport:
         server, limit = self._server, sizes.MAX_MESSAGE_BYTES
         if server.transport == "stdio":
-            return stdio_client(_process(server), stderr)
+            return stdio_client(_process(server), stack.enter_context(self._last_words.listening()))
         if server.transport == "sse":
             return sse_client(server.url, server.headers, max_sse_event_size=limit)
         hooks = {"response": [self._note_status, sizes.bound_body]}
@@ -185,10 +183,3 @@ def _why(error: BaseException) -> str:
     if isinstance(error, ConnectionClosedError):
         return "it closed the connection"
     return str(error).partition("\n")[0].rstrip(".") or type(error).__name__
-
-
-def _last_words(stderr: TextIO) -> str:
-    size = os.lseek(stderr.fileno(), 0, os.SEEK_END)
-    os.lseek(stderr.fileno(), max(0, size - _LAST_WORDS_BYTES), os.SEEK_SET)
-    lines = os.read(stderr.fileno(), _LAST_WORDS_BYTES).decode(errors="replace").strip().splitlines()
-    return f" (it last wrote: {' '.join(line.strip() for line in lines[-3:])})" if lines else ""

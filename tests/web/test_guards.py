@@ -152,6 +152,7 @@ def test_the_webhook_has_the_limits_of_json_and_a_rate_that_no_stranger_uses_up(
         channels = {"webhook": {"secret": secret, "reply_url": replies.url}}
         with served(tmp_path, worker=False, channels=channels, service={"requests_per_minute": 1}) as site:
             assert [post(b"[" + b"0," * MAX_VALUES), post(hello, "wrong")] == [413, 401]
+            assert site.stranger().get("/channels/webhook").status_code == 405
             assert [post(hello), post(hello)] == [202, 429]
 
 

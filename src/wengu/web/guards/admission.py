@@ -97,8 +97,8 @@ class Admission:
 
         async def send_and_count(message: Message) -> None:
             if message["type"] == "http.response.start":
-                if path == webhook.PATH and message["status"] != 401:  # so no stranger uses up the allowance
-                    self._requests.count(path)
+                if path == webhook.PATH and request.method == "POST" and message["status"] != 401:
+                    self._requests.count(path)  # only what is signed, so no stranger uses up the allowance
                 elif path in _TAKE_ONE_TIME_TOKENS and message["status"] >= 400:
                     self._failures.count((_client(request), "one-time"))
             await send(message)

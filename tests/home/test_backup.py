@@ -1,6 +1,7 @@
 import hashlib
 import json
 import os
+import struct
 import threading
 import zipfile
 from pathlib import Path
@@ -177,6 +178,24 @@ def test_no_backup_is_made_whose_manifest_could_not_be_restored(tmp_path, monkey
     with pytest.raises(UsageError, match="at most 200 bytes"):
         restore(earlier, tmp_path / "new")
     assert list(tmp_path.iterdir()) == [earlier]
+
+
+@pytest.mark.parametrize(
+    ("directory", "problem"),
+    [(b"PK\x01\x02" * 250_002, "250,000 files"), (None, "67,108,864 bytes")],
+    ids=["count", "size"],
+)
+def test_a_directory_past_the_limits_is_refused_unparsed_whatever_count_it_states(
+    tmp_path, directory, problem
+):
+    size = len(directory) if directory else 2**26 + 1
+    with (backup := tmp_path / "backup.zip").open("wb") as file:
+        file.write(directory or b"")
+        file.seek(size)
+        file.write(struct.pack("<4s4H2LH", b"PK\x05\x06", 0, 0, 1, 1, size, 0, 0))
+
+    with pytest.raises(UsageError, match=problem):
+        restore(backup, tmp_path / "new")
 
 
 def test_a_backup_with_any_byte_changed_is_refused_or_still_right(tmp_path):

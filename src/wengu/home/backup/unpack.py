@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from wengu.core.errors import StorageError, UsageError
 from wengu.core.language import Phrase
+from wengu.home.backup.directory import open_archive
 from wengu.home.backup.manifest import (
     HOME,
     LAYOUT,
@@ -39,7 +40,7 @@ def unpack(backup: Path, folder: Path) -> Manifest:
     if not backup.is_file():
         raise UsageError(_NO_FILE.both(backup=backup))
     try:
-        with ZipFile(backup) as archive:
+        with open_archive(backup) as archive:
             manifest = _read_manifest(archive, backup)
             _check_listing(archive, manifest)
             if manifest.size > shutil.disk_usage(folder).free:

@@ -1,7 +1,5 @@
 """Commands, questions, feedback and files, which are alike on every platform."""
 
-import re
-
 import pytest
 
 from tests.channels.rig import NEEDS_APPROVAL, new_id
@@ -95,21 +93,6 @@ def test_a_yes_typed_before_the_question_was_shown_approves_nothing(rig):
     rig.press(rig.reply("May I"), "No")
     rig.settle()
     assert "42" not in repr(rig.site.model.requests[-3].messages[-1])
-
-
-def test_a_late_yes_to_a_question_that_timed_out_does_not_approve_the_next(rig):
-    first = rig.ask(rig.script(NEEDS_APPROVAL, "Gave up"), "May I")
-    assert "Reply yes / no" in first.text
-    rig.service.database.query("UPDATE questions SET expires = asked")
-    rig.reply("Gave up")
-
-    second = rig.ask(rig.script(NEEDS_APPROVAL, "Worked out"), "May I")
-    rig.ask("yes", "Nothing is approved yet")
-    rig.ask("好", "还没有批准")
-    assert len(rig.service.questions.pending(rig.site.user)) == 1
-
-    rig.ask(re.search(r"Reply (yes \d+) / no", second.text)[1], "Worked out")
-    assert "42" in last_request(rig)
 
 
 def test_a_question_that_was_answered_leaves_a_bare_yes_enough_for_the_next(rig):

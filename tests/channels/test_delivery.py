@@ -1,11 +1,13 @@
 """Nothing is lost or done twice, on each database."""
 
+import re
 import threading
+from datetime import timedelta
 
 import pytest
 
 from tests.channels.conftest import SETTINGS
-from tests.channels.rig import QUICK, Recorded, new_id
+from tests.channels.rig import NEEDS_APPROVAL, QUICK, Recorded, new_id
 from tests.channels.storm import Storm, turns
 from tests.support.clock import move_clock
 from tests.support.sandboxes import eventually
@@ -13,7 +15,7 @@ from tests.support.service import served
 from tests.support.turns import Hold
 from wengu.channels.adapters.webhook import Webhook
 from wengu.channels.gateway import gateway
-from wengu.channels.records.health import read_health
+from wengu.channels.records.health import HealthTable, read_health
 from wengu.channels.records.outbox import Content, OutboxTable, Parcel
 from wengu.channels.values import Address
 from wengu.cli.doctor.channels import channels
@@ -135,3 +137,36 @@ def test_field_report_48_a_message_sent_again_at_once_after_a_restart_and_hours_
     rig.settle()
 
     assert (rig.turns(text), len(rig.replies("Only once"))) == (1, 1)
+
+
+def test_a_late_yes_to_a_question_that_timed_out_does_not_approve_the_next(connect):
+    rig = connect()
+    first = rig.ask(rig.script(NEEDS_APPROVAL, "Gave up"), "May I")
+    assert "Reply yes / no" in first.text
+    rig.service.database.query("UPDATE questions SET expires = asked")
+    rig.reply("Gave up")
+
+    second = rig.ask(rig.script(NEEDS_APPROVAL, "Worked out"), "May I")
+    rig.ask("yes", "Nothing is approved yet")
+    rig.ask("好", "还没有批准")
+    assert len(rig.service.questions.pending(rig.site.user)) == 1
+
+    rig.ask(re.search(r"Reply (yes \d+) / no", second.text)[1], "Worked out")
+    assert "42" in repr(rig.site.model.requests[-1].messages)
+
+
+def test_a_server_that_cannot_start_a_channel_gives_way_to_its_holder(connect):
+    database, minute = connect(start=False).service.database, timedelta(minutes=1)
+    table = HealthTable(database, "slack")
+
+    def shown():
+        return [(each.state, each.error) for each in read_health(database.query, ChannelsSettings())]
+
+    table.write_fault("No SDK", minute)
+    assert shown() == [("failed", "No SDK")]
+    table.write("connected", "", None, minute)
+    table.write_fault("No SDK", minute)
+    assert shown() == [("connected", "")]
+    table.write("stopped", "", None, -minute)
+    table.write_fault("No SDK", minute)
+    assert shown() == [("failed", "No SDK")]

@@ -15,6 +15,7 @@ from pydantic_core import to_jsonable_python
 
 from scripts.reference.markdown import code, table
 from wengu.home.model_settings import ModelSettings
+from wengu.home.setting_fields import public_fields
 from wengu.home.settings import Settings
 
 _BOUNDS = {"gt": "over", "ge": "at least", "le": "at most", "min_length": "at least", "max_length": "at most"}
@@ -41,7 +42,7 @@ def reference() -> Iterator[str]:
     yield _table(Settings, [name for name in Settings.model_fields if name not in model_keys], anchors)
     for key, schema in sections:
         yield f"## {code(key)}"
-        yield _table(schema, list(schema.model_fields), anchors)
+        yield _table(schema, list(public_fields(schema)), anchors)
 
 
 def _sections(schema: type[BaseModel], prefix: str, anchors: dict[type, str]) -> Iterator[tuple[str, type]]:

@@ -19,6 +19,12 @@ def test_each_source_outranks_the_one_before(tmp_path, monkeypatch):
     assert load_settings(tmp_path, {"max_steps": 4}).max_steps == 4
 
 
+def test_what_only_the_worker_passes_is_no_setting(tmp_path):
+    (tmp_path / "config.toml").write_text("[permissions]\nonly_grants = []")
+    with pytest.raises(UsageError, match=r"no setting permissions\.only_grants"):
+        load_settings(tmp_path, {})
+
+
 def test_an_api_base_implies_openai_unless_a_provider_is_given(tmp_path):
     base = {"api_base": "http://127.0.0.1:8000/v1"}
     assert load_settings(tmp_path, base).model_provider == "openai"

@@ -16,6 +16,7 @@ from pydantic import BaseModel
 from wengu import Agent
 from wengu.cli.main import wengu
 from wengu.cli.options import turn_options
+from wengu.home.setting_fields import public_fields
 from wengu.home.settings import Settings
 from wengu.service.service import Service
 from wengu.slash.commands import COMMANDS
@@ -171,7 +172,7 @@ def _settings(schema, seen, section=""):
     if seen.setdefault(schema, section) != section:
         yield f"[{section}]: as [{seen[schema]}]"
         return
-    yield _listed(f"[{section or 'top level'}]", schema.model_fields)
+    yield _listed(f"[{section or 'top level'}]", public_fields(schema))
     for name, field in schema.model_fields.items():
         key = f"{section}.{name}".removeprefix(".")
         types = list(_types_in(field.annotation))

@@ -15,6 +15,7 @@ from wengu.core.errors import UsageError
 from wengu.core.language import Phrase
 from wengu.core.text import abridged
 from wengu.home import sources
+from wengu.home.setting_fields import public_fields
 from wengu.home.settings import Settings
 from wengu.home.sources import Given, Key
 
@@ -105,7 +106,7 @@ def require_known(key: Key, place: str, types: Types) -> None:
 
 
 def _types(schema: type[BaseModel], section: Key = ()) -> Iterator[tuple[Key, Sequence[Any]]]:
-    for name, field in schema.model_fields.items():
+    for name, field in public_fields(schema).items():
         is_union = get_origin(field.annotation) in (Union, UnionType)
         options = get_args(field.annotation) if is_union else (field.annotation,)
         yield (*section, name), options

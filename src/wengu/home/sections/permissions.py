@@ -5,6 +5,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from wengu.home.setting_fields import INTERNAL
+
 MAX_RULES = 1000
 
 FORBIDDEN_COMMANDS = (
@@ -50,7 +52,7 @@ class Permissions(BaseModel):
 
     allow: tuple[Rule, ...] = Field(default=(), max_length=MAX_RULES)
     """Calls that need no approval."""
-    only_grants: tuple[str, ...] | None = None
+    only_grants: Annotated[tuple[str, ...] | None, INTERNAL] = None
     """The ids of the only stored grants that count. The worker sets it for each job."""
     ask: tuple[Rule, ...] = Field(default=(), max_length=MAX_RULES)
     """Calls that always ask."""

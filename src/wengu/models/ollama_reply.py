@@ -31,7 +31,9 @@ class ModelCard(_Wire):
     capabilities: list[str] | None = None
     parameters: str | None = None
     model_info: JsonObject | None = None
-    think_values: list[bool | str] | None = Field(None, validation_alias=AliasPath("thinking", "values"))
+    think_values: list[bool | str] | None = Field(
+        default=None, validation_alias=AliasPath("thinking", "values")
+    )
 
     def may(self, capability: str) -> bool:
         """Old versions list no capabilities."""
@@ -52,14 +54,14 @@ class ModelCard(_Wire):
 
 class _Call(_Wire):
     id: str | None = None
-    name: str | None = Field(None, validation_alias=AliasPath("function", "name"))
-    arguments: Any = Field(None, validation_alias=AliasPath("function", "arguments"))
+    name: str | None = Field(default=None, validation_alias=AliasPath("function", "name"))
+    arguments: Any = Field(default=None, validation_alias=AliasPath("function", "arguments"))
 
 
 class _Line(_Wire):
-    content: str | None = Field(None, validation_alias=AliasPath("message", "content"))
-    thinking: str | None = Field(None, validation_alias=AliasPath("message", "thinking"))
-    calls: list[_Call] | None = Field(None, validation_alias=AliasPath("message", "tool_calls"))
+    content: str | None = Field(default=None, validation_alias=AliasPath("message", "content"))
+    thinking: str | None = Field(default=None, validation_alias=AliasPath("message", "thinking"))
+    calls: list[_Call] | None = Field(default=None, validation_alias=AliasPath("message", "tool_calls"))
     done: bool = False
     done_reason: str | None = None
     prompt_eval_count: int | None = None

@@ -1,4 +1,4 @@
-"""The adapters, each in the module named for its platform. One is imported only if it is set up."""
+"""The adapters, each under the name of its platform. One is imported only if it is set up."""
 
 from collections.abc import Callable
 from importlib import import_module

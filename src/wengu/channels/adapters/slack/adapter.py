@@ -4,12 +4,9 @@ The SDK makes every API call. The socket is read here, because the SDK's reader 
 does not report a dropped connection, and hands over messages in no fixed order.
 """
 
-import html
-import re
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
 from urllib.parse import urlsplit
 
 import aiohttp
@@ -18,15 +15,11 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from wengu.channels import failures
 from wengu.channels.adapter import Abilities, Adapter, Inbox
-from wengu.channels.dialects import Dialect, pinned
+from wengu.channels.adapters.slack.messages import MRKDWN, Json, content_of, inbound_of
 from wengu.channels.downloads import download
-from wengu.channels.values import Address, Attachment, File, Inbound, Message, Press, Text
+from wengu.channels.values import Address, Attachment, File, Text
 from wengu.home.sections.channels import SlackSettings
 
-_Json = dict[str, Any]
-
-_WRITTEN = (None, "file_share", "thread_broadcast", "me_message", "bot_message")
-"""The other subtypes are notices, as of an edit or a new member."""
 _BAD_TOKEN = {"invalid_auth", "not_authed", "account_inactive", "token_revoked", "token_expired"}
 _PASSING = {
     "ratelimited",
@@ -37,10 +30,6 @@ _PASSING = {
     "request_timeout",
 }
 _BAD_MARKUP = {"invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long"}
-_SUMMARY_BYTES = 3900
-"""An edit fails if `text` is over 4,000 bytes, even where blocks are shown in its place."""
-_TAG = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
-_BARE_URL = re.compile(r"(https?://[\w#$%&+,./:;=?@~-]*[\w/=#-])", re.ASCII)
 
 
 class Slack(Adapter):
@@ -78,13 +67,13 @@ class Slack(Adapter):
                 thread_ts=to.thread or None,
                 unfurl_links=False,  # a preview would fetch a model's URL unasked
                 unfurl_media=False,
-                **_content(text),
+                **content_of(text),
             )
         return str(sent["ts"])
 
     async def edit(self, to: Address, sent: str, text: Text) -> None:
         with _translated("an edit"):
-            await self._web.chat_update(channel=to.chat, ts=sent, **_content(text))
+            await self._web.chat_update(channel=to.chat, ts=sent, **content_of(text))
 
     async def upload(self, to: Address, file: File) -> None:
         with _translated("a file"):
@@ -110,7 +99,7 @@ class Slack(Adapter):
                 await self._web.reactions_add(channel=to.chat, timestamp=to.handle, name="eyes")
 
     def size(self, markdown: str) -> int:
-        return len(_MRKDWN.render(markdown))
+        return len(MRKDWN.render(markdown))
 
     async def _connect(self, http: aiohttp.ClientSession) -> aiohttp.ClientWebSocketResponse:
         token = self._settings.app_token.get_secret_value().strip()
@@ -122,7 +111,7 @@ class Slack(Adapter):
     async def _listen(self, socket: aiohttp.ClientWebSocketResponse, inbox: Inbox) -> None:
         """Returns when Slack asks for a fresh connection, as it does every few hours."""
         while (envelope := await self._next(socket, inbox)).get("type") != "disconnect":
-            if inbound := self._inbound(envelope.get("payload") or {}):
+            if inbound := inbound_of(envelope.get("payload") or {}, self._me):
                 await inbox.receive(inbound)
             if "envelope_id" in envelope:
                 await socket.send_json({"envelope_id": envelope["envelope_id"]})
@@ -131,7 +120,7 @@ class Slack(Adapter):
         if reason not in ("warning", "refresh_requested"):
             raise failures.RetryError(f"Slack ended the connection: {reason}")
 
-    async def _next(self, socket: aiohttp.ClientWebSocketResponse, inbox: Inbox) -> _Json:
+    async def _next(self, socket: aiohttp.ClientWebSocketResponse, inbox: Inbox) -> Json:
         while True:
             try:
                 frame = await socket.receive(self._settings.timeout)
@@ -145,32 +134,6 @@ class Slack(Adapter):
                 await socket.pong(frame.data)
             elif frame.type == aiohttp.WSMsgType.TEXT and frame.data.startswith("{"):
                 return dict(frame.json())
-
-    def _inbound(self, payload: _Json) -> Inbound | None:
-        if payload.get("type") == "block_actions" and "message" in payload:
-            return _press(payload)
-        event = payload.get("event") or {}
-        is_written = event.get("type") in ("message", "app_mention") and event.get("subtype") in _WRITTEN
-        return self._message(event) if is_written and event.get("user") != self._me else None
-
-    def _message(self, event: _Json) -> Message:
-        """A mention may come as both kinds of event, which must read as one message."""
-        is_group = event.get("channel_type") != "im"
-        thread = event.get("thread_ts") or (event["ts"] if is_group else "")
-        text, mentions = re.subn(rf"<@{self._me}(\|[^>]*)?> ?", "", event.get("text") or "")
-        return Message(
-            id=event["ts"],
-            address=Address(event["channel"], thread, is_group, handle=event["ts"]),
-            sender=event.get("user") or event.get("bot_id", ""),
-            text=html.unescape(_TAG.sub(_as_typed, text)).strip(),
-            attachments=tuple(
-                Attachment(file.get("name") or "file", file.get("url_private", ""), file.get("size"))
-                for file in event.get("files", ())
-                if file.get("subtype") not in ("slack_audio", "slack_video")
-            ),
-            is_mention=bool(mentions) or event.get("parent_user_id") == self._me,
-            is_from_bot=bool(event.get("bot_id")),
-        )
 
 
 @contextmanager
@@ -191,73 +154,3 @@ def _translated(what: str, refused: type[failures.ChannelError] = failures.Refus
         raise kind(f"{told} ({answer['needed']})" if "needed" in answer else told) from None
     except (SlackClientError, aiohttp.ClientError, ConnectionError, TimeoutError) as error:
         raise failures.RetryError(f"Slack could not be reached for {what}: {type(error).__name__}") from None
-
-
-class _Mrkdwn(Dialect):
-    def text(self, raw: str) -> str:
-        """Slack is told to find nothing by itself, since it would find mentions. So links are found here."""
-        parts = map(_escaped, _BARE_URL.split(raw))
-        return "".join(f"<{part}>" if index % 2 else part for index, part in enumerate(parts))
-
-    def bold(self, inner: str) -> str:
-        return _emphasised("*", inner)
-
-    def italic(self, inner: str) -> str:
-        return _emphasised("_", inner)
-
-    def struck(self, inner: str) -> str:
-        return _emphasised("~", inner)
-
-    def code(self, raw: str) -> str:
-        return f"`{_escaped(raw)}`"
-
-    def code_block(self, raw: str, language: str) -> str:
-        return pinned("```\n" + _escaped(raw).replace("```", "`\u200b`\u200b`") + "\n```")
-
-    def link(self, inner: str, url: str) -> str:
-        return f"<{_escaped(url)}|{re.sub('[<>]', '', inner)}>"
-
-    def heading(self, inner: str, level: int) -> str:
-        return inner if "*" in inner else self.bold(inner)
-
-
-_MRKDWN = _Mrkdwn()
-
-
-def _escaped(raw: str) -> str:
-    return html.escape(raw, quote=False)
-
-
-def _emphasised(mark: str, inner: str) -> str:
-    """A mark counts only at the edge of a word, and Chinese has no spaces to make one."""
-    edge = "" if inner.isascii() else "\u200b"
-    return f"{edge}{mark}{inner}{mark}{edge}"
-
-
-def _as_typed(tag: re.Match[str]) -> str:
-    target, label = tag.groups("")
-    if target[0] in "@#!":
-        return target[0].replace("!", "@") + (label.lstrip("@") or target[1:])
-    if label and re.sub(r"^\w+:(//)?", "", target) == label:  # Slack made the link, as it does of notes.md
-        return label
-    return target if label in ("", target) else f"[{label}]({target})"
-
-
-def _press(payload: _Json) -> Press:
-    channel, action = payload["channel"], payload["actions"][0]
-    is_group = channel.get("name") != "directmessage"
-    address = Address(channel["id"], payload["message"].get("thread_ts", ""), is_group)
-    return Press(action["action_ts"], address, payload["user"]["id"], action.get("value", ""))
-
-
-def _content(text: Text) -> _Json:
-    body = _escaped(text.body) if text.is_plain else _MRKDWN.render(text.body)
-    form = {"type": "plain_text", "emoji": False} if text.is_plain else {"type": "mrkdwn", "verbatim": True}
-    blocks: list[_Json] = [{"type": "section", "text": form | {"text": body}, "expand": True}]
-    if buttons := [
-        {"type": "button", "text": {"type": "plain_text", "text": each.label[:75]}, "value": each.value}
-        for each in text.buttons
-    ]:
-        blocks.append({"type": "actions", "elements": buttons})
-    summary = body.encode(errors="replace")[:_SUMMARY_BYTES].decode(errors="ignore")
-    return {"blocks": blocks, "text": summary, "parse": "none"}

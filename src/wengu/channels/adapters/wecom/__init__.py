@@ -1,0 +1,5 @@
+"""The WeCom channel."""
+
+from wengu.channels.adapters.wecom.adapter import WeCom
+
+__all__ = ["WeCom"]

@@ -17,6 +17,7 @@ from tests.docs.readers import reader_of
 from tests.support.agents import calculate
 from tests.support.manual import PAGES, blocks
 from tests.support.service import served
+from wengu import UsageError
 from wengu.cli.main import wengu
 from wengu.home.config import key_types, load_settings
 from wengu.home.sources import variable_for
@@ -102,7 +103,7 @@ def test_a_pages_variables_are_valid_settings(page, tmp_path, monkeypatch):
     "words", ["nothing", "serve --nothing", "mcp nothing", "serve --port x", "migrate x"]
 )
 def test_parsing_alone_finds_a_wrong_example(words):
-    with pytest.raises(click.UsageError):
+    with pytest.raises((click.UsageError, UsageError)):
         parse(words.split())
 
 

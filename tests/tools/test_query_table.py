@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from wengu.core.errors import ToolError
@@ -81,3 +83,19 @@ def test_an_entry_named_total_is_told_from_a_total(rows, expected):
 @pytest.mark.parametrize("saved", [f"sep=,\n{SALES}", f"{SALES}  \n", SALES.replace("\n", "\r\n")])
 def test_a_table_reads_the_same_however_it_was_saved(saved):
     assert parse_table(saved, has_header=True) == parse_table(SALES, has_header=True)
+
+
+def test_a_wide_record_keeps_every_key():
+    table = parse_table(json.dumps([{f"k{n}": n for n in range(500)}] * 2), has_header=False)
+
+    assert apply(table, [{"sum": True, "column": "k499"}]).as_text() == "998"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [json.dumps([{f"k{n}": 1} for n in range(5000)]), ",".join(["k"] * 5000) + "\n1" * 5000],
+    ids=["records", "csv"],
+)
+def test_a_small_file_that_pads_to_a_vast_table_is_refused(text):
+    with pytest.raises(ToolError, match="5,000 columns in 5,000 rows are over the limit of 20,000,000 cells"):
+        parse_table(text, has_header=True)

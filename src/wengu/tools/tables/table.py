@@ -15,7 +15,7 @@ from wengu.home.textfiles import with_line_feeds
 
 Row = list[str]
 
-_MAX_KEYS = 100
+_MAX_CELLS = 20_000_000
 _OPENS_RECORDS = Pattern(r"\s*\[\s*\{")
 _AMOUNT = Pattern(r"(-?)[$€£¥￥]?(-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)元?")
 _TOTAL = Pattern(r"(?i)(?:(?P<sure>(?:grand|sub)[ -]?total|[合总小共] ?计)|totals?|sum|汇总)[:：]?")
@@ -99,7 +99,8 @@ def is_table(path: str) -> bool:
 
 def parse_table(text: str, *, has_header: bool) -> Table:
     if records := _records(text):
-        keys = list(dict.fromkeys(key for record in records for key in record))[:_MAX_KEYS]
+        keys = list(dict.fromkeys(key for record in records for key in record))
+        _require_room(len(keys), len(records))
         return Table(keys, [[_cell(record.get(key)) for key in keys] for record in records])
     lines = with_line_feeds(text).removesuffix("\n").split("\n") if text else []
     if not has_header or not text.strip():
@@ -111,8 +112,15 @@ def parse_table(text: str, *, has_header: bool) -> Table:
         header, *rows = (row for row in csv.reader(io.StringIO("\n".join(lines)), delimiter=separator) if row)
     except csv.Error as error:
         raise ToolError(f"This is not a table: {error}.") from error
-    filled = (row for row in rows if any(map(str.strip, row)))
+    filled = [row for row in rows if any(map(str.strip, row))]
+    _require_room(len(header), len(filled))
     return Table(header, [row + [""] * (len(header) - len(row)) for row in filled], separator)
+
+
+def _require_room(columns: int, rows: int) -> None:
+    """Short rows are padded, so a small file can make a vast table."""
+    if columns * rows > _MAX_CELLS:
+        raise ToolError(f"{columns:,} columns in {rows:,} rows are over the limit of {_MAX_CELLS:,} cells.")
 
 
 def _records(text: str) -> list[dict[str, object]]:

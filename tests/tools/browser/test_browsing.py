@@ -78,6 +78,23 @@ def test_a_new_tab_is_followed_until_it_closes(gate, site):
     assert "link Open" in gate.call("browser_click", ref=ref(opened, "Done")).text
 
 
+def test_only_the_newest_eight_tabs_are_kept(gate, site):
+    url = site.serve('<title>Tab 9</title><button onclick="window.close()">Done</button>')
+    for number in range(8, 0, -1):
+        url = site.serve(
+            f"""<title>Tab {number}</title><button onclick="window.close()">Done</button>
+            <button onclick="window.open('{url}')">Open</button>"""
+        )
+    page = visit(gate, url)
+    for _ in range(8):
+        page = gate.call("browser_click", ref=ref(page, "Open"))
+
+    for number in range(9, 1, -1):
+        assert f"Page: Tab {number}" in page.text
+        page = gate.call("browser_click", ref=ref(page, "Done"))
+    assert "Tab 1" not in page.text
+
+
 def test_a_download_is_reported_and_not_saved(gate, site):
     url = site.serve("a,b", content_disposition="attachment; filename=data.csv")
     assert f"use web_extract: {url}" in visit(gate, url).text

@@ -61,4 +61,5 @@ def test_a_message_does_not_follow_a_redirect_elsewhere(site, other, notify, sta
 
 def test_a_message_that_would_be_cut_is_not_sent(site, notify):
     assert "2,048" in notify("wecom", "字" * 700).text
+    assert "16,001 bytes, and the limit is 16,000" in notify(None, "x" * 16_001).text
     assert not site.requests

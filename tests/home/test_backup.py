@@ -182,7 +182,7 @@ def test_no_backup_is_made_whose_manifest_could_not_be_restored(tmp_path, monkey
 
 @pytest.mark.parametrize(
     ("directory", "problem"),
-    [(b"PK\x01\x02" * 250_002, "250,000 files"), (None, "67,108,864 bytes")],
+    [(b"PK\x01\x02" * 250_002, "250,001 entries"), (None, "67,108,864 bytes")],
     ids=["count", "size"],
 )
 def test_a_directory_past_the_limits_is_refused_unparsed_whatever_count_it_states(

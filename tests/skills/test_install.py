@@ -102,6 +102,7 @@ def test_a_subfolder_at_a_ref_comes_over_http(home, tmp_path):
         (tarred, {"/out": "x"}, "not a plain path"),
         (tarred, {"a/link": None}, "is a link"),
         (zipped, {"a/big": bytes(17 * 2**20)}, "larger than the limit"),
+        (zipped, dict.fromkeys(map(str, range(10_001)), ""), "limit of 10,000 entries"),
         (zipped, {"a/" * 30 + "x": "x"}, "folders deep"),
         (zipped, {"a/x": "x", "a/X/y": "y"}, "same name"),
     ],

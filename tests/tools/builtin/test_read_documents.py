@@ -141,6 +141,18 @@ def test_a_zip_bomb_is_refused(file, read):
     assert "over the limit" in read().text
 
 
+def test_a_document_may_have_ten_thousand_parts_and_no_more(file, read):
+    save_docx(file, "Rent")
+    with zipfile.ZipFile(file, "a") as archive:
+        for number in range(10_000 - len(archive.namelist())):
+            archive.writestr(str(number), "")
+    assert read().text == "Rent\n"
+
+    with zipfile.ZipFile(file, "a") as archive:
+        archive.writestr("one more", "")
+    assert "more than the limit of 10,000 entries" in read().text
+
+
 @pytest.mark.parametrize("save", [save_pdf, save_docx, save_xlsx])
 def test_a_document_is_never_replaced_with_plain_text(scratch, file, save):
     save(file, "Rent")

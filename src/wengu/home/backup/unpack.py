@@ -10,12 +10,13 @@ from pydantic import ValidationError
 
 from wengu.core.errors import StorageError, UsageError
 from wengu.core.language import Phrase
-from wengu.home.backup.directory import open_archive
+from wengu.home.archives import open_archive
 from wengu.home.backup.manifest import (
     HOME,
     LAYOUT,
     MANIFEST,
     MAX_DEPTH,
+    MAX_ENTRIES,
     MAX_MANIFEST_BYTES,
     Layout,
     Manifest,
@@ -40,7 +41,7 @@ def unpack(backup: Path, folder: Path) -> Manifest:
     if not backup.is_file():
         raise UsageError(_NO_FILE.both(backup=backup))
     try:
-        with open_archive(backup) as archive:
+        with open_archive(backup, MAX_ENTRIES + 1) as archive:  # the manifest is one more
             manifest = _read_manifest(archive, backup)
             _check_listing(archive, manifest)
             if manifest.size > shutil.disk_usage(folder).free:

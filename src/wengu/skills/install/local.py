@@ -15,8 +15,9 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from wengu.core.errors import UsageError
+from wengu.home.archives import CrowdedArchiveError, open_archive
 from wengu.skills.folders import SKILL_FILE
-from wengu.skills.install.bundle import MAX_TOTAL_BYTES, Bundle
+from wengu.skills.install.bundle import MAX_FILES, MAX_TOTAL_BYTES, Bundle
 
 _COMPRESSIONS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -32,6 +33,7 @@ _DAMAGE = (
     RuntimeError,
     ValueError,
 )
+_BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # with others, one read may unpack to any size
 _UTF8_NAMES = 0x800
 
 
@@ -50,6 +52,8 @@ def read_local(path: Path) -> Bundle:
             _add_zip(bundle, path)
         else:
             _add_tar(bundle, path)
+    except CrowdedArchiveError as error:
+        raise UsageError(f"Refused {path}: {error}. Add one skill's folder.") from error
     except _DAMAGE as error:
         raise UsageError(f"{path} is not a SKILL.md, nor a whole, unencrypted zip or tar archive.") from error
     except OSError as error:
@@ -69,13 +73,10 @@ def _add_folder(bundle: Bundle, root: Path, folder: Path) -> None:
 
 
 def _add_zip(bundle: Bundle, path: Path) -> None:
-    with zipfile.ZipFile(path) as archive:
+    with open_archive(path, MAX_FILES) as archive:
         for member in archive.infolist():
             name, mode = _zip_name(member), member.external_attr >> 16
-            if member.compress_type not in (
-                zipfile.ZIP_STORED,
-                zipfile.ZIP_DEFLATED,
-            ):  # no bound on the others
+            if member.compress_type not in _BOUNDED_METHODS:
                 raise UsageError(f"Refused: {name} has an unusual compression. Unpack it and add the folder.")
             if name.endswith("/"):
                 bundle.admit(name)

@@ -1,11 +1,11 @@
 """Telling a document by its content, whatever it is named, and reading it within limits."""
 
 import time
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from wengu.core.errors import ToolError
+from wengu.home.archives import CrowdedArchiveError, open_archive
 from wengu.home.textfiles import with_line_feeds
 
 MAX_DOCUMENT_BYTES = 300_000_000
@@ -37,7 +37,7 @@ def document_lines(file: Path) -> Iterator[str]:
                 raise ToolError(f"it takes more than {MAX_SECONDS} seconds. Split it, or use execute_code")
             if block is not None:
                 yield from (f"{line}\n" for line in with_line_feeds(block).split("\n"))
-    except ToolError as error:
+    except (ToolError, CrowdedArchiveError) as error:
         raise ToolError(f"Cannot read {file}: {error}.") from None
     except Exception as error:  # the parsers meet damage with errors of every type
         cause = f"{type(error).__name__}: {error}"[:200]
@@ -77,10 +77,8 @@ def _blocks(file: Path) -> Iterator[str | None]:
 
 def _checked_parts(file: Path) -> list[str]:
     """`zipfile` never unpacks more than a part's declared size, so these figures can be trusted."""
-    with zipfile.ZipFile(file) as archive:
+    with open_archive(file, _MAX_PARTS) as archive:
         parts = archive.infolist()
-    if len(parts) > _MAX_PARTS:
-        raise ToolError(f"it has more than {_MAX_PARTS:,} parts")
     size = sum(part.file_size for part in parts)
     markup = [part for part in parts if "/media/" not in part.filename]  # a bitmap may well pack that tightly
     allowed = max(_HARMLESS_BYTES, _MAX_RATIO * sum(part.compress_size for part in markup))

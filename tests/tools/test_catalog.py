@@ -87,6 +87,13 @@ def test_the_tools_are_listed():
     assert {"calculate", "terminal"} <= {each["name"] for each in wengu("tools", "--json").json}
 
 
+@pytest.mark.parametrize(("tier", "count"), [("weak", 2), ("capable", 6)])
+def test_a_query_lists_no_more_tools_than_its_turn_would_get(tier, count):
+    query = "search files, patch, table, todo plan, web search page, browser click, memory, run python code"
+
+    assert len(wengu("tools", "--json", "--model-tier", tier, query).json) == count
+
+
 @pytest.mark.parametrize(
     ("task", "retrieved"),
     [("Archive plan.txt", []), ("What is my project called?", []), ("Replace x with y in a.py", ["patch"])],

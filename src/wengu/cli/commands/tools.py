@@ -5,7 +5,6 @@ import click
 from wengu.cli.options import json_option, open_agent, turn_options
 from wengu.cli.output import note, one_line, show_json, show_table
 
-_MAX_RETRIEVED = 10
 _DESCRIPTION_CHARACTERS = 100
 
 
@@ -17,13 +16,14 @@ def tools(query: tuple[str, ...], as_json: bool) -> None:
     """List the tools, or those that a request would be given."""
     import asyncio
 
-    catalog = open_agent().tools
-    known = asyncio.run(catalog.load(note))
+    from wengu.runtime.prompting import TOOLS_RETRIEVED
+
+    agent = open_agent()
+    known = asyncio.run(agent.tools.load(note))
     found = list(known.values())
     if query and query != ("list",):
-        found = [
-            known[spec.name] for spec in asyncio.run(catalog.retrieve(" ".join(query), _MAX_RETRIEVED, note))
-        ]
+        limit = TOOLS_RETRIEVED[agent.model.profile.tier]
+        found = [known[spec.name] for spec in asyncio.run(agent.tools.retrieve(" ".join(query), limit, note))]
     if as_json:
         from dataclasses import asdict
 

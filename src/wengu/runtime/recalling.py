@@ -33,6 +33,7 @@ from wengu.runtime.window.tokens import estimate, shorten
 from wengu.runtime.withholding import private_texts
 from wengu.sessions.conversation import Conversation
 from wengu.sessions.store import SessionStore
+from wengu.skills.values import EXTENSION
 
 _WINDOW_SHARE = 8  # the memories at strength 1 take at most this part of the window, and so do the rules
 _MOST_TOKENS = 4000
@@ -47,6 +48,10 @@ _ABOUT_THE_PAST = Pattern(
     r"\b(?:did|was|were|last|earlier|before|yesterday|ago|remember)\b|上[次回周个]|之前|以前|昨天|记得|[了过]",
     re.IGNORECASE,
 )
+_ABOUT_EARLIER_WORK = Pattern(
+    r"\b(?:did (?:we|you)|last time|earlier|remember)\b|上[次回]|记得|[你们]之前", re.IGNORECASE
+)
+_NAMES_A_FILE = Pattern(rf"\w{EXTENSION}")
 
 _FAILED = Phrase("Going on without recalling memories: {error}", "无法读取记忆，本轮不使用记忆：{error}")
 _LEFT_OUT = Phrase("Files left out of this turn: {count}. {error}", "本轮有 {count} 个文件未被使用：{error}")
@@ -115,7 +120,7 @@ class Recalling:
 
     def _helpful(self, found: Recollection, message: str) -> list[Entry]:
         """Told of a merely similar episode, a weak model answers from it and leaves its tools alone."""
-        if self.model.tier == "capable" or (_ABOUT_THE_PAST.search(message) and not found.precedent):
+        if self.model.tier == "capable" or (_asks_about_episodes(message) and not found.precedent):
             return found.entries
         wanted = None if self._would_copy(message) else found.precedent
         return [entry for entry in found.entries if entry.kind != "episode" or entry is wanted]
@@ -177,6 +182,12 @@ class Recalling:
             if is_work and is_accepted:
                 return answer
         return ""
+
+
+def _asks_about_episodes(message: str) -> bool:
+    """Beside a file's name, a past tense asks what the file holds: "What did I spend in costs.csv?"."""
+    sign = _ABOUT_EARLIER_WORK if _NAMES_A_FILE.search(message) else _ABOUT_THE_PAST
+    return sign.search(message) is not None
 
 
 def _text(entry: Entry) -> str:

@@ -17,14 +17,14 @@ QUOTED = "(?:{})".format(
 )
 
 _NAME = r"[A-Za-z\d_.~@+-]"
-_EXTENSION = r"\.[A-Za-z][A-Za-z\d]{0,7}(?![A-Za-z\d_/]|\.[A-Za-z\d])"
+EXTENSION = r"\.[A-Za-z][A-Za-z\d]{0,7}(?![A-Za-z\d_/]|\.[A-Za-z\d])"
 _PATH = (
-    rf"(?<!{_NAME})(?:[A-Za-z]:\\)?(?:{_NAME}|[/\\]){{0,255}}[A-Za-z\d_]{_EXTENSION}"
+    rf"(?<!{_NAME})(?:[A-Za-z]:\\)?(?:{_NAME}|[/\\]){{0,255}}[A-Za-z\d_]{EXTENSION}"
     rf"|(?<!{_NAME})(?=[\d/.~]*[A-Za-z])(?:{_NAME}{{0,255}}/)+(?:{_NAME}{{0,255}}[A-Za-z\d_])?"
 )
 # Chinese has no spaces, so this also takes in the words before the name; callers trim them.
-_HAN_PATH = rf"(?:[{HAN}/\\]|{_NAME}){{0,255}}[{HAN}]{_EXTENSION}"
-PATH_IN_ANY_SCRIPT = rf"[\w.~@+/\\-]{{1,255}}{_EXTENSION}"
+_HAN_PATH = rf"(?:[{HAN}/\\]|{_NAME}){{0,255}}[{HAN}]{EXTENSION}"
+PATH_IN_ANY_SCRIPT = rf"[\w.~@+/\\-]{{1,255}}{EXTENSION}"
 """Only for a place whose neighbouring words are known."""
 
 PATTERNS: dict[Kind, str] = {
@@ -80,4 +80,4 @@ def _kind_of_quotation(text: str) -> Kind:
     if text.isalpha():
         return "text"
     kinds = (kind for kind, pattern in PATTERNS.items() if re.fullmatch(pattern, text))
-    return next(kinds, "path" if re.search(_EXTENSION + "$", text) else "text")
+    return next(kinds, "path" if re.search(EXTENSION + "$", text) else "text")

@@ -29,7 +29,6 @@ from wengu.schedules.store import ScheduleStore
 
 PER_SECOND = 15
 MOST_WAITING = 100
-SECONDS_BEFORE_A_KILL = (2, 8)
 
 _SKILL = "---\nname: tally\ndescription: Note a mark.\n---\nSee the recipe.\n"
 _RECIPE = """\
@@ -62,7 +61,7 @@ def run_under_fire(home: Home, workspace: Path, count: int) -> tuple[list[Job], 
     workers = [start_worker(home.root), start_worker(home.root)]
     jobs: list[Job] = []
     seen: set[str] = set()
-    kills, next_kill = 0, 0.0
+    kills = 0
     try:
         while (
             len(jobs) < count or clock.now() <= jobs[-1].next_run or store.due(clock.now()) or runs.waiting()
@@ -71,9 +70,8 @@ def run_under_fire(home: Home, workspace: Path, count: int) -> tuple[list[Job], 
                 numbers = range(len(jobs), min(count, len(jobs) + PER_SECOND))
                 jobs += [store.add(job_number(number, workspace)) for number in numbers]
             time.sleep(chance.uniform(0.5, 1.5))
-            if not live_workers(home.database) - seen:  # a kill during start-up would test nothing
-                next_kill = time.monotonic() + chance.uniform(*SECONDS_BEFORE_A_KILL)
-            elif len(jobs) < count and time.monotonic() > next_kill:
+            is_replaced = bool(live_workers(home.database) - seen)  # a kill during start-up tests nothing
+            if is_replaced and len(jobs) < count:
                 victim = workers.pop(chance.randrange(2))
                 victim.kill()
                 victim.wait()
@@ -96,7 +94,9 @@ def measure(folder: Path, count: int) -> dict[str, object]:
     began = time.monotonic()
     with closing(Home.open(folder / "home")) as home:
         jobs, kills = run_under_fire(home, workspace, count)
-        runs = [run for job in jobs for run in Runs(home.database).of(job.id)]
+        runs_of = {job.name: Runs(home.database).of(job.id) for job in jobs}
+    runs = [run for each in runs_of.values() for run in each]
+    interrupted = {name for name, each in runs_of.items() if any(run.status == "interrupted" for run in each)}
     marks = Counter(
         mark for file in workspace.glob("*.txt") for mark in re.findall(r"mark\d+", file.read_text())
     )
@@ -104,6 +104,7 @@ def measure(folder: Path, count: int) -> dict[str, object]:
         "occurrences": count,
         "kills": kills,
         "times fired": Counter(marks[job.name] for job in jobs),
+        "missing with no word of it": sum(not marks[name] for name in runs_of.keys() - interrupted),
         "records": Counter(run.status for run in runs),
         "started again before any tool ran": sum(run.starts > 1 for run in runs),
         "seconds": round(time.monotonic() - began),

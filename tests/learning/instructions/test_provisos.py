@@ -76,6 +76,18 @@ def test_a_calculation_holds_for_other_values(tmp_path, row):
         (["3 an hour, then take 15% off, so 10.20."], "4 * 3 * 0.85", []),
         (["3 an hour.", "Sorry, it's 5 an hour."], "4 * 5", []),
         (["4 hours at 22 is 88, plus 35."], "4 * 22 + 35", []),
+        (["It's 32 each now, it was 28 last year."], "4 * 32", []),
+        (["去年是100，今年涨到120一节"], "4 * 120", []),
+        (["They're 4.50 a box, not the 3 you used."], "4 * 4.5", []),
+        (["38 each, so about 150."], "4 * 38", []),
+        (["Legal is 45 a page, medical about 52."], "4 * 45", ["medical about 52"]),
+        (["38 each, due within 14 days."], "4 * 38", []),
+        (["一节课45分钟，收120元"], "4 * 120", []),
+        (["30 an hour, and a class is 45 minutes."], "4 * 30", ["and a class is 45 minutes"]),
+        (["I told you twice, it's 38 each."], "4 * 38", []),
+        (["Two things: 1) 4.50 a box 2) add 6 for delivery"], "4 * 4.5 + 6", []),
+        (["25 each, plus a 10 fee and a 5 levy."], "4 * 25 + 15", []),
+        (["25 each, plus a 10 fee and a 5 levy."], "4 * 25 + 10", ["and a 5 levy"]),
     ],
 )
 def test_what_a_calculation_leaves_out_is_found(corrections, expression, missed):

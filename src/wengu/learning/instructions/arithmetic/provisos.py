@@ -27,9 +27,21 @@ _OF_THE_REPLY = (
     r"(?: or (?:less|fewer)| at most| max\b)?|\b(?:at most|no more than) \d decimal)"
     r"|(?:回答|回复)[^\d，。；]{0,8}\d+ ?个?[字句行](?:话?以内)?|最多(?:保留)?\d位小数"
 )
-_NO_RULE = re.compile(
-    rf"{QUOTED}|{_OF_THE_REPLY}|(?:\blike\b|\be\.g\.|比如|例如|像).*|[^.,;，。；]*=[^,;，。；]*"
+_OF_THE_TELLING = (
+    r"(?i:\bstep \d\b:?|\b(?:two|three|four|\d) (?:things|mistakes|changes|steps|rules)\b:?"
+    r"|\b(?:told you|said(?: it| this)?|asked(?: you)?) (?:twice|\w+ times))"
+    r"|(?<![^\s:：])(?<![*/+×,-] )\d[)）](?= ?[^\s*/+×-])"  # a list's "2)", but no formula's
+    r"|[说讲][了过].[遍次]|第[\d一二三四五]步|[两三]个(?:问题|地方)"
 )
+_NO_RULE = re.compile(
+    rf"{QUOTED}|{_OF_THE_REPLY}|{_OF_THE_TELLING}"
+    r"|(?:\blike\b|\be\.g\.|比如|例如|像).*|[^.,;，。；]*=[^,;，。；]*"
+)
+_IS_FORMER_OR_A_RESULT = (
+    r"(?:\b(?:was|were|used to \w+|(?:up|down|changed?) from|not (?:the|that|your)|^so (?:about|roughly))"
+    r"|(?:去年|原来|原先|以前|之前)[是收按]?|^所以大[约概]是?) ?#"
+)
+_TIMES = frozenset(["minute", "hour", "day", "week", "month", "year"])
 _IS_WAIVED = r"\b(?:is|are) free\b|免费|包邮"
 _LIMITERS = ("min", "max", "ceil", "floor")
 
@@ -43,11 +55,13 @@ class _Work:
     seen: frozenset[Decimal]
     """Those that a correction may repeat: the request's, the outcome's and each subtotal."""
     formulas: str
+    is_timed: bool
+    """Whether the request or the outcome gives a length of time."""
 
 
 def unheeded(messages: Sequence[str], calls: Sequence[ToolCall], outcome: str) -> list[str]:
     """The clauses of the corrections that the calls do not carry out. `outcome` is all that those gave."""
-    work = _work(calls, f"{messages[0]} {outcome}")
+    work = _work(calls, messages[0], outcome)
     if not work.formulas or any(call.name in ("terminal", "execute_code") for call in calls):
         return []
     said = [_sentences(text) for text in messages[1:]]
@@ -73,8 +87,28 @@ def _missed(rules: Sequence[Rule], work: _Work, *, is_first: bool) -> Iterator[R
     for rule in rules:
         if rule.clause.says(cues.DENIED) and rule.kind not in ("least", "most"):
             continue
-        if (rule.kind != "bare" or is_a_list) and not _is_heeded(rule, work):
+        is_a_rule = rule.kind != "bare" or (is_a_list and not rule.clause.says(_IS_FORMER_OR_A_RESULT))
+        is_met = _is_heeded(rule, work) or _is_folded(rule, rules, work)
+        if is_a_rule and not is_met and not _is_an_aside(rule, rules, work):
             yield rule
+
+
+def _is_an_aside(rule: Rule, beside: Sequence[Rule], work: _Work) -> bool:
+    """A length of time beside a price that no time enters: "38 a session, due within 14 days"."""
+    is_timed = work.is_timed or any(
+        (each.unit | each.per) & _TIMES for each in beside if each.figure and _is_among(each, work.used)
+    )
+    return rule.kind in ("bare", "rate") and bool(rule.unit & _TIMES) and not is_timed
+
+
+def _is_folded(rule: Rule, beside: Sequence[Rule], work: _Work) -> bool:
+    """Two fees that the calculation has as their sum."""
+    own = _fee(rule)
+    return bool(own) and any(own + _fee(each) in work.used for each in beside if each != rule and _fee(each))
+
+
+def _fee(rule: Rule) -> Decimal:
+    return rule.figure.value if rule.figure and rule.kind in ("add", "bare") else Decimal(0)
 
 
 def _is_heeded(rule: Rule, work: _Work) -> bool:
@@ -119,7 +153,9 @@ def _is_overruled(rule: Rule, later: Sequence[Rule], work: _Work) -> bool:
     return False
 
 
-def _work(calls: Sequence[ToolCall], shown: str) -> _Work:
+def _work(calls: Sequence[ToolCall], request: str, outcome: str) -> _Work:
+    shown = f"{request} {outcome}"
+    figures = figures_in(shown[:2000])
     operations = [each for call in calls for each in call.arguments.get("operations") or ()]
     operations = [each for each in operations if isinstance(each, dict)]
     formulas = [str(call.arguments.get("expression", "")) for call in calls if call.name == "calculate"]
@@ -130,8 +166,9 @@ def _work(calls: Sequence[ToolCall], shown: str) -> _Work:
     return _Work(
         _numbers(" ".join(strings_in([call.arguments for call in calls]))),
         _numbers(" ".join(limiting)),
-        _numbers(shown) | subtotals | {figure.value for figure in figures_in(shown[:2000])},
+        _numbers(shown) | subtotals | {figure.value for figure in figures},
         " ".join(formulas),
+        any(figure.unit & _TIMES for figure in figures),
     )
 
 
